@@ -12,7 +12,7 @@ use crate::policy::{self, Mode, Policy};
 use crate::report;
 use crate::report::audit::{Audit, Part};
 use crate::report::baseline::Baseline;
-use crate::yaml::{self, Budget, Comment, Data, OwnFile};
+use crate::yaml::{self, Budget, Comment, Data, Document, Encoding, OwnFile};
 
 type Target = fn(&[u8]);
 
@@ -20,7 +20,7 @@ const TARGETS: [(&str, Target); 12] = [
     ("stream", stream),
     ("splice", splice),
     ("engine", engine),
-    ("schema", schema),
+    ("routine", routine),
     ("rows", rows),
     ("baseline", baseline),
     ("context", context),
@@ -112,16 +112,16 @@ fn engine(bytes: &[u8]) {
     });
 }
 
-/// What stands in a CRD's schema. To step over it must hide no error and no repeated key.
-fn schema(bytes: &[u8]) {
-    let head = format!(
-        "# {}\nkind: CustomResourceDefinition\nspec:\n validation:\n  openAPIV3Schema:\n",
-        "x".repeat(1024)
-    );
-    let lines = bytes.split(|byte| *byte == b'\n').flat_map(|line| [b"   ", line, b"\n"]);
-    let text: Vec<u8> = head.bytes().chain(lines.flatten().copied()).collect();
-    let repeats = |depth: Depth| Some(render(&text, depth)?.document(0).overridden_keys().len());
-    assert_eq!(repeats(Depth::Validated(&[])), repeats(Depth::Everything));
+/// Whichever parser reads a document, it has the same value and spans, or the same error.
+pub(crate) fn routine(bytes: &[u8]) {
+    let Ok((text, encoding)) = Encoding::decode(bytes.to_vec()) else { return };
+    let reading = |mut document: Document| {
+        let read = document.read(&Budget::default());
+        format!("{read:?} {} {:?}", document.value(), document.tree())
+    };
+    for document in yaml::split(text, encoding) {
+        assert_eq!(reading(document.clone()), reading(document.by_libyaml()), "in\n{}", document.text());
+    }
 }
 
 /// A file of rows, followed over a small render.

@@ -37,7 +37,7 @@ pub fn run(mut given: Options, legacy_config: Option<&str>) -> Result<Status> {
     if let Some(list) = list {
         report::krm::add_results(mended.to_mut(), list, &report::entries(&audit))?;
     }
-    output::print(&mended.bytes(0))?;
+    output::print_pieces(mended.pieces(0))?;
     helm::tell(&report::summary::render(&audit), News::Progress);
     // The process is about to end, and freeing a large render value by value takes time.
     std::mem::forget(audit);

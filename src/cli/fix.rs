@@ -1,6 +1,5 @@
 //! `kubemend fix`
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -67,6 +66,6 @@ fn contents<'r>(
     files: &'r [PathBuf],
     render: &'r Render,
     streams: impl Iterator<Item = usize>,
-) -> Vec<(&'r Path, Cow<'r, [u8]>)> {
+) -> Vec<(&'r Path, Vec<u8>)> {
     streams.map(|stream| (files[stream].as_path(), render.bytes(stream))).collect()
 }

@@ -64,7 +64,7 @@ pub fn with_audit(
         source::audit(&request, &plan, &mut audit)?;
         audit.failures.iter().for_each(tell_of);
     } else {
-        let read = input::read(&input.paths, &options, Depth::Validated(&plan.whole_kinds))?;
+        let read = input::read(&input.paths, &options, Depth::Everything)?;
         (audit.parts, audit.gaps) = (vec![Part::of(plan.run(read.render)?)], read.gaps);
     }
     if audit.parts.is_empty() && !audit.failures.is_empty() {

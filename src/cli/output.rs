@@ -1,6 +1,6 @@
 //! Stdout.
 
-use std::io::{ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 
@@ -8,8 +8,13 @@ use super::status::Status;
 
 /// For output that is only of use whole, so that even a closed pipe is a failure.
 pub fn print(bytes: &[u8]) -> Result<()> {
-    let mut stdout = std::io::stdout().lock();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).context("cannot write to stdout")
+    print_pieces([bytes])
+}
+
+pub fn print_pieces(pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+    let mut stdout = BufWriter::with_capacity(256 << 10, std::io::stdout().lock());
+    let written = pieces.into_iter().try_for_each(|piece| stdout.write_all(piece.as_ref()));
+    written.and_then(|()| stdout.flush()).context("cannot write to stdout")
 }
 
 /// With colours if the terminal and `NO_COLOR` allow them.

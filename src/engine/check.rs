@@ -1,8 +1,7 @@
 //! One round's findings, and which of their repairs may land.
 
-use std::collections::{HashMap, HashSet};
-
 use anyhow::{Context as _, Result};
+use foldhash::{HashMap, HashSet};
 
 use super::coverage::{self, Coverage};
 use super::exempt::Exemptions;
@@ -57,7 +56,7 @@ fn copies<'a>(graph: &'a Graph<'a>) -> HashMap<ObjectId, (usize, usize)> {
     if own().any(|object| graph.has_rival(object)) {
         own().filter_map(place).collect()
     } else {
-        HashMap::new()
+        HashMap::default()
     }
 }
 
@@ -97,7 +96,7 @@ fn judge<'p>(plan: &'p Plan, exemptions: &Exemptions<'_, '_>) -> Result<Vec<Verd
     let (graph, objects) = (exemptions.graph, exemptions.graph.objects);
     let follows_links = |id: &str| plan.active().any(|(policy, _)| policy.id() == id && policy.follows_links);
     let mut dangling = group(dangling::findings(graph, follows_links));
-    let (mut verdicts, mut warned) = (Vec::new(), HashSet::new());
+    let (mut verdicts, mut warned) = (Vec::new(), HashSet::default());
     for (policy, mode) in plan.active() {
         let mut findings = policy
             .check(graph, dangling.remove(policy.id()).unwrap_or_default().into_vec())
@@ -108,7 +107,7 @@ fn judge<'p>(plan: &'p Plan, exemptions: &Exemptions<'_, '_>) -> Result<Vec<Verd
             let object = &objects[finding.place.object];
             (object.kind_name, object.namespace, object.name)
         });
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for finding in findings {
             let object = &objects[finding.place.object];
             if object.is_context

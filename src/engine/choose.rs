@@ -1,7 +1,6 @@
 //! Which of a round's repairs can land together.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use json_patch::PatchOperation;
 
 use super::{Fate, Verdict};
@@ -21,8 +20,8 @@ type Claim<'e> = (ObjectId, &'e str, Option<String>);
 pub fn choose(verdicts: &mut [Verdict<'_>]) -> Vec<Chosen> {
     withhold_contradictions(verdicts);
     let mut chosen: Vec<Chosen> = Vec::new();
-    let mut touched: HashMap<Claim<'_>, usize> = HashMap::new();
-    let mut above_touched: HashSet<Claim<'_>> = HashSet::new();
+    let mut touched: HashMap<Claim<'_>, usize> = HashMap::default();
+    let mut above_touched: HashSet<Claim<'_>> = HashSet::default();
     for (index, verdict) in verdicts.iter().enumerate() {
         let Some(repair) = verdict.waiting_repair() else { continue };
         let claims: Vec<Claim<'_>> = repair.edits.iter().flat_map(claims).collect();
@@ -84,7 +83,7 @@ type Write<'v> = (usize, Option<&'v serde_json::Value>);
 
 /// Two repairs that want different scalars in one place cannot both be right.
 fn withhold_contradictions(verdicts: &mut [Verdict<'_>]) {
-    let mut writers: HashMap<(ObjectId, String), Vec<Write<'_>>> = HashMap::new();
+    let mut writers: HashMap<(ObjectId, String), Vec<Write<'_>>> = HashMap::default();
     for (index, verdict) in verdicts.iter().enumerate() {
         for edit in verdict
             .waiting_repair()

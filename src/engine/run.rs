@@ -1,8 +1,7 @@
 //! The rounds of a run.
 
-use std::collections::HashMap;
-
 use anyhow::{Result, bail};
+use foldhash::HashMap;
 use json_patch::PatchOperation;
 
 use super::outcome::Outcome;
@@ -27,7 +26,7 @@ impl Plan {
         let mended = original.clone();
         let mut outcome =
             Outcome { original, mended, verdicts: Vec::new(), annotations: Vec::new(), coverage, context };
-        let mut mends: HashMap<(&str, Place), usize> = HashMap::new();
+        let mut mends: HashMap<(&str, Place), usize> = HashMap::default();
         let mut round = 0;
         loop {
             let chosen = choose::choose(&mut verdicts);

@@ -42,7 +42,7 @@ fn mend(bytes: &[u8]) -> Vec<u8> {
 
 fn mend_render(render: Render) -> Vec<u8> {
     thread_local!(static PLAN: super::Plan = plan(Some("shop")).unwrap());
-    PLAN.with(|plan| plan.run(render).unwrap().mended.bytes(0).into_owned())
+    PLAN.with(|plan| plan.run(render).unwrap().mended.bytes(0))
 }
 
 fn json_stream(objects: &[Value]) -> Vec<u8> {
@@ -186,11 +186,8 @@ fn assert_skipping_keeps_the_model(name: &str, bytes: &[u8]) {
     let (skimmed, full) = (read(bytes), render(bytes, Depth::Everything).unwrap());
     let mut wanted = objects(&full);
     for (object, skimmed) in wanted.iter_mut().zip(objects(&skimmed)) {
-        let may_be_skipped = |pointer: &String| match skimmed["kind"].as_str().unwrap() {
-            "CustomResourceDefinition" => pointer.ends_with("/openAPIV3Schema"),
-            "PrometheusRule" => pointer == "/spec" || pointer == "/metadata/labels",
-            "ConfigMap" => pointer == "/data" || pointer == "/metadata/labels",
-            _ => false,
+        let may_be_skipped = |pointer: &String| {
+            skimmed["kind"] == "CustomResourceDefinition" && pointer.ends_with("/openAPIV3Schema")
         };
         for pointer in pointers(&skimmed)
             .into_iter()
@@ -202,38 +199,6 @@ fn assert_skipping_keeps_the_model(name: &str, bytes: &[u8]) {
     }
     assert!(objects(&skimmed) == wanted, "{name}");
     assert!(mend_render(skimmed) == mend_render(full), "{name}");
-}
-
-#[test]
-fn a_large_config_map_is_read_only_if_a_pod_uses_it() {
-    let padding = format!("  # {}\n", "x".repeat(3000));
-    for (path, text) in fixtures()
-        .into_iter()
-        .filter(|(_, text)| text.contains("\ndata:\n") && text.contains("kind: ConfigMap"))
-    {
-        let large = text.replace("\ndata:\n", &format!("\ndata:\n{padding}"));
-        assert_skipping_keeps_the_model(&path.display().to_string(), large.as_bytes());
-    }
-    let unused = format!(
-        "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: dashboards}}\ndata:\n{padding}  a: 'b'\n"
-    );
-    assert_eq!(read(unused.as_bytes()).value(0)["data"], Value::Null);
-}
-
-#[test]
-fn alerting_rules_are_stepped_over() {
-    let rule = |labels: &str| {
-        format!(
-            "apiVersion: monitoring.coreos.com/v1\nkind: PrometheusRule\nspec:\n  groups:\n  - labels:\n      a: b\n    rules:\n    - expr: {}\n      labels:\n        c: d\nmetadata:\n  labels:{labels}\n  name: alerts\n",
-            "x".repeat(3000)
-        )
-    };
-    let skimmed = read(rule("\n    team: a").as_bytes());
-    assert_eq!(skimmed.value(0)["spec"], Value::Null);
-    assert_eq!(skimmed.value(0)["metadata"], json!({"labels": {"team": "a"}, "name": "alerts"}));
-    for labels in ["\n    team: a", "\n    spec:\n      a", " {team: a}", " null", ""] {
-        assert_skipping_keeps_the_model(labels, rule(labels).as_bytes());
-    }
 }
 
 #[test]
@@ -269,39 +234,14 @@ fn skimming_gives_the_model_of_a_full_parse() {
 }
 
 #[test]
-fn a_validating_read_steps_over_routine_schemas_alone() {
-    let skips = |schema: &str| {
-        crate::fuzzing::run("schema", schema.as_bytes());
-        let head = "kind: CustomResourceDefinition\nspec:\n validation:\n  openAPIV3Schema:\n   ";
-        let text = format!("# {}\n{head}{}\n", "x".repeat(1024), schema.replace('\n', "\n   "));
-        render(text.as_bytes(), Depth::Validated(&[]))
-            .is_some_and(|read| read.document(0).value()["spec"]["validation"]["openAPIV3Schema"].is_null())
-    };
-    assert!(skips("a:\n  b: |-\n    c: d\n  e:\n  - 'f''s'\n  - g: h\n      i\n    j: {}\nk: \"\\n\""));
-    let unusual = [
-        "a: b: c",
-        "a: b\n c: d",
-        "a:\n  b: c\n d: e",
-        "a: b\na: c",
-        "a: b\n- c",
-        "a: 'b",
-        "a: \"\\q\"",
-        "a: *b",
-        "null: a",
-        "a: |\n  b\n c",
-        "a: \u{1}",
-        "a: .inf",
-    ];
-    unusual.iter().for_each(|schema| assert!(!skips(schema), "{schema}"));
-}
-
-#[test]
 #[ignore = "needs a folder of real renders in RENDERS; scripts/score runs it"]
-fn skimming_gives_the_model_of_a_full_parse_on_real_renders() {
+fn shortcuts_give_the_model_of_a_full_parse_by_libyaml_on_real_renders() {
     let paths: Vec<PathBuf> =
         fs::read_dir(std::env::var("RENDERS").unwrap()).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty());
-    paths.iter().for_each(|path| {
-        assert_skipping_keeps_the_model(&path.display().to_string(), &fs::read(path).unwrap())
-    });
+    for path in paths {
+        let bytes = fs::read(&path).unwrap();
+        crate::fuzzing::routine(&bytes);
+        assert_skipping_keeps_the_model(&path.display().to_string(), &bytes);
+    }
 }

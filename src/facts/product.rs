@@ -19,7 +19,7 @@ pub struct Product {
     /// Without this, `when` does.
     pub server: Option<Condition>,
     /// Each setting can also be a variable with this prefix.
-    pub env_prefix: Option<String>,
+    pub env_prefix: Option<Key>,
     /// Only the files that these settings name are the product's.
     #[serde(default, deserialize_with = "one_or_many")]
     pub config_file: Vec<Key>,

@@ -1,6 +1,6 @@
 //! Where objects depart from their schemas.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::names::is_substituted_later;
 use super::removal::Removal;
@@ -38,7 +38,7 @@ pub fn of_all<'a>(index: &Index<'a>) -> Vec<Departure<'a>> {
     // The input comes before the context, and its CRD is the one that will hold.
     let definitions: HashMap<(&str, &str), &Object<'a>> =
         index.all(Kind::Definition).iter().rev().filter_map(identity).collect();
-    let mut schemas: HashMap<(&str, &str), Option<Schema<'a>>> = HashMap::new();
+    let mut schemas: HashMap<(&str, &str), Option<Schema<'a>>> = HashMap::default();
     let mut found = Vec::new();
     for object in index.objects.iter().filter(|object| !object.is_context) {
         let schema = schemas.entry((object.api_version, object.kind_name)).or_insert_with(|| {
@@ -147,7 +147,7 @@ impl<'a> Walk<'a> {
     }
 
     fn repeats(&mut self, list: Field<'a>, key: &'a str, list_keys: Vec<&'a str>) {
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         for again in list.items().filter(|_| !list_keys.is_empty()) {
             let part = |name: &&str| again.get(name).text().or((*name == "protocol").then_some("TCP".into()));
             let Some(identity) = list_keys.iter().map(part).collect::<Option<Vec<_>>>() else { continue };

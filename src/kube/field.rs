@@ -42,11 +42,11 @@ impl<'a> Field<'a> {
         keys.iter().fold(self, |field, key| field.get(key))
     }
 
-    pub fn items(self) -> impl Iterator<Item = Self> + Clone {
+    pub fn items(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         self.json().items().iter().map(move |item| self.child(item))
     }
 
-    pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
+    pub fn entries(self) -> impl DoubleEndedIterator<Item = (&'a str, Self)> {
         self.json().pairs().iter().map(move |(key, value)| (key.as_str(), self.child(value)))
     }
 

@@ -271,19 +271,19 @@ impl Render {
     }
 
     /// A stream as it would be saved.
-    pub fn bytes(&self, stream: usize) -> Cow<'_, [u8]> {
-        if let Stream { unedited: Some(text), encoding: Encoding::Utf8, .. } = &self.streams[stream] {
-            return text.as_bytes().into();
-        }
-        let documents = || self.streams[stream].documents.iter().map(|&index| self.document(index));
-        let mut text = String::with_capacity(documents().map(|document| document.text().len()).sum());
+    pub fn bytes(&self, stream: usize) -> Vec<u8> {
+        Vec::from_iter(self.pieces(stream)).concat()
+    }
+
+    /// The same, without the memory for a second copy of it.
+    pub fn pieces(&self, stream: usize) -> impl Iterator<Item = Cow<'_, [u8]>> {
+        let Stream { unedited, encoding, documents, .. } = &self.streams[stream];
         let mut line_end = "";
-        for document in documents() {
-            text.push_str(line_end);
-            text.push_str(document.text());
-            line_end = document.missing_line_end();
-        }
-        self.streams[stream].encoding.encode(text).into()
+        let edited = documents.iter().filter(|_| unedited.is_none()).flat_map(move |&index| {
+            let document = self.document(index);
+            [std::mem::replace(&mut line_end, document.missing_line_end()), document.text()]
+        });
+        unedited.iter().map(|text| text.as_str()).chain(edited).map(|text| encoding.encode(text))
     }
 }
 

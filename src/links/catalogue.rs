@@ -4,6 +4,8 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
+
 use super::made::{Made, Providers};
 use crate::facts::names::words;
 use crate::kube::{Field, Groups, Index, Kind, Namespace, Object, group, may_be_same, members};
@@ -56,7 +58,8 @@ pub struct Catalogue<'a> {
     all: Vec<Known<'a>>,
     by_kind: Groups<&'a str, usize>,
     by_namespace: Groups<(&'a str, Namespace<'a>), usize>,
-    by_word: OnceCell<Groups<(&'a str, String), usize>>,
+    /// For each kind, once it is asked for.
+    by_word: HashMap<&'a str, OnceCell<Groups<String, usize>>>,
 }
 
 /// Whatever has pods is listed as a Pod too, for selectors.
@@ -76,10 +79,11 @@ impl<'a> Catalogue<'a> {
         let listed = || {
             all.iter().enumerate().flat_map(|(at, known)| listings(known).map(move |kind| (kind, known, at)))
         };
+        let by_kind = group(listed().map(|(kind, _, at)| (kind, at)));
         Self {
-            by_kind: group(listed().map(|(kind, _, at)| (kind, at))),
             by_namespace: group(listed().map(|(kind, known, at)| ((kind, known.namespace), at))),
-            by_word: OnceCell::new(),
+            by_word: by_kind.keys().map(|kind| (*kind, OnceCell::new())).collect(),
+            by_kind,
             all,
         }
     }
@@ -91,20 +95,14 @@ impl<'a> Catalogue<'a> {
             None => [members(&self.by_kind, &kind), &[]],
             _ => [namespace, None].map(|namespace| members(&self.by_namespace, &(kind, namespace))),
         };
-        if lists[0].len() + lists[1].len() <= CROWD {
+        let Some(by_word) = self.by_word.get(kind).filter(|_| lists[0].len() + lists[1].len() > CROWD) else {
             return (lists.concat().into_iter().map(|at| self.all[at]).collect(), true);
-        }
-        let by_word = self.by_word.get_or_init(|| {
-            let listed = self
-                .all
-                .iter()
-                .enumerate()
-                .flat_map(|(at, known)| listings(known).map(move |kind| (kind, known, at)));
-            group(listed.flat_map(|(kind, known, at)| {
-                words(known.name).into_iter().map(move |word| ((kind, word), at))
-            }))
+        };
+        let by_word = by_word.get_or_init(|| {
+            let listed = members(&self.by_kind, &kind).iter();
+            group(listed.flat_map(|&at| words(self.all[at].name).into_iter().map(move |word| (word, at))))
         });
-        let sharing = names.iter().flat_map(|name| words(name)).map(|word| members(by_word, &(kind, word)));
+        let sharing = names.iter().flat_map(|name| words(name)).map(|word| members(by_word, &word));
         let found: BTreeSet<usize> = sharing.filter(|list| list.len() <= CROWD).flatten().copied().collect();
         (
             found

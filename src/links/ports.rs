@@ -1,9 +1,9 @@
 //! Resolves the ports that a link names.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use regex::Regex;
 
 use super::link::{Link, Outside, PortLink, State};

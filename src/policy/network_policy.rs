@@ -1,7 +1,6 @@
 //! A pod's NetworkPolicies block a port that the render itself calls.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::json;
 
 use crate::facts::{Pod, Witness};
@@ -22,7 +21,7 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         .filter(is_call)
         .flat_map(|link| &link.ports)
         .filter(|port| port.wanted.is_some());
-    let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+    let (mut findings, mut seen) = (Vec::new(), HashSet::default());
     for call in calls.filter(|call| call.at.object.kind != Kind::Service) {
         for (pod, number) in
             call.reached.iter().filter(|port| port.protocol == "TCP").flat_map(|port| port.backends())

@@ -1,4 +1,4 @@
-//! Limits that hold for a whole input, so that many small documents cannot add up to more.
+//! Limits for one document, and for a whole input, so that many small documents cannot add up to more.
 
 use std::cell::Cell;
 
@@ -7,6 +7,11 @@ use super::ReadError;
 pub const DEFAULT_MAX_BYTES: u64 = 64 << 20;
 /// Sets the limit on values, which is low enough to be reached within two seconds.
 const BYTES_PER_VALUE: u64 = 20;
+const MAX_DEPTH: usize = 200;
+/// In one document.
+const MAX_VALUES: usize = 1_000_000;
+/// The most that one value takes in memory, beside its text.
+const VALUE_BYTES: usize = 128;
 
 pub struct Budget {
     copy_mib: usize,
@@ -45,16 +50,49 @@ impl Budget {
         }
         Ok(())
     }
+}
 
-    pub(super) fn spend_on_value(&self, offset: usize) -> Result<(), ReadError> {
-        self.values.set(self.values.get() + 1);
-        if self.values.get() > self.max_values {
-            let cause = format!(
-                "the input is past the limit of {} keys and values; --max-size raises it",
-                self.max_values
-            );
-            return Err(ReadError::limit(offset, cause));
-        }
-        Ok(())
+/// What one document has taken so far.
+pub(super) struct Tally<'b> {
+    pub budget: &'b Budget,
+    values: usize,
+    /// Of memory, at most.
+    pub bytes: usize,
+    pub deepest: usize,
+}
+
+impl<'b> Tally<'b> {
+    pub fn new(budget: &'b Budget) -> Self {
+        Self { budget, values: 0, bytes: 0, deepest: 0 }
+    }
+
+    #[inline]
+    pub fn count(&mut self, depth: usize, text_bytes: usize, offset: usize) -> Result<(), ReadError> {
+        self.count_copy(depth, VALUE_BYTES + text_bytes, offset)
+    }
+
+    #[inline]
+    pub fn count_copy(&mut self, depth: usize, bytes: usize, offset: usize) -> Result<(), ReadError> {
+        self.values += 1;
+        self.bytes += bytes;
+        self.deepest = self.deepest.max(depth);
+        self.budget.values.set(self.budget.values.get() + 1);
+        let is_within = self.budget.values.get() <= self.budget.max_values
+            && depth <= MAX_DEPTH
+            && self.values <= MAX_VALUES;
+        if is_within { Ok(()) } else { Err(self.refusal(depth, offset)) }
+    }
+
+    #[cold]
+    fn refusal(&self, depth: usize, offset: usize) -> ReadError {
+        let Budget { values, max_values, .. } = self.budget;
+        let cause = if values.get() > *max_values {
+            format!("the input is past the limit of {max_values} keys and values; --max-size raises it")
+        } else if depth > MAX_DEPTH {
+            format!("nesting is deeper than the limit of {MAX_DEPTH} levels")
+        } else {
+            format!("the document is past the limit of {MAX_VALUES} keys and values")
+        };
+        ReadError::limit(offset, cause)
     }
 }

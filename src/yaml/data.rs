@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 use smol_str::SmolStr;
 
+use super::name::Name;
 use super::steps;
 
 /// Up to here, comparing keys beats hashing one.
@@ -28,7 +29,7 @@ pub enum Data {
     Object(Map),
 }
 
-pub type Pair = (SmolStr, Data);
+pub type Pair = (Name, Data);
 
 /// It keeps the order of its keys, but is equal to one with another order.
 #[derive(Debug, Clone)]
@@ -40,7 +41,14 @@ pub enum Map {
 #[derive(Debug, Clone)]
 pub struct Indexed {
     pairs: Box<[Pair]>,
-    places: HashMap<SmolStr, usize>,
+    places: HashMap<Name, usize>,
+}
+
+impl Indexed {
+    #[inline(never)]
+    fn place(&self, key: &str) -> Option<usize> {
+        self.places.get(key).copied()
+    }
 }
 
 impl Map {
@@ -74,13 +82,15 @@ impl Map {
         }
     }
 
+    #[inline]
     fn place(&self, key: &str) -> Option<usize> {
         match self {
             Self::Small(pairs) => pairs.iter().position(|(own, _)| own.as_str() == key),
-            Self::Indexed(indexed) => indexed.places.get(key).copied(),
+            Self::Indexed(indexed) => indexed.place(key),
         }
     }
 
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Data> {
         Some(&self.pairs()[self.place(key)?].1)
     }
@@ -111,7 +121,7 @@ impl Hash for Map {
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.pairs().iter().map(|(key, value)| (key, value)))
+        serializer.collect_map(self.pairs().iter().map(|(key, value)| (key.as_str(), value)))
     }
 }
 
@@ -200,7 +210,7 @@ impl From<&Value> for Data {
             Value::String(text) => Self::String(text.into()),
             Value::Array(items) => Self::Array(items.iter().map(Self::from).collect()),
             Value::Object(map) => {
-                Self::Object(Map::new(map.iter().map(|(key, value)| (key.into(), value.into())), |_| {}))
+                Self::Object(Map::new(map.iter().map(|(key, value)| (Name::new(key), value.into())), |_| {}))
             }
         }
     }

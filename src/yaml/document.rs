@@ -182,8 +182,14 @@ impl Document {
         Self { range: 0..text.len(), source: Rc::new(text), ..self.clone() }
     }
 
+    /// The same text, which libyaml will read even where it is routine.
+    pub fn by_libyaml(&self) -> Self {
+        Self { reading: Reading { by_libyaml: true, ..self.reading }, ..self.clone() }
+    }
+
+    /// By libyaml, so that a document which the routine parser has misread is never edited.
     fn verified(mut self, wanted: &Data) -> Option<Self> {
-        let (value, mut tree) = self.parse(false, &Budget::default()).ok()?;
+        let (value, mut tree) = self.by_libyaml().parse(false, &Budget::default()).ok()?;
         // Kubernetes would split the text at such a line, whatever a parser makes of it.
         let is_one_document = !self.text().contains("\n---");
         (is_one_document && value == *wanted).then(|| {

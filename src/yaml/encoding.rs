@@ -1,5 +1,7 @@
 //! Bytes to text and back without loss.
 
+use std::borrow::Cow;
+
 /// A byte that is not UTF-8 is held as this private-use code point plus its value.
 const RAW_BYTE: u32 = 0x10_FF00;
 
@@ -37,9 +39,9 @@ impl Encoding {
         Ok((text, encoding))
     }
 
-    pub fn encode(self, text: String) -> Vec<u8> {
+    pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
         match self {
-            Self::Utf8 => text.into_bytes(),
+            Self::Utf8 => text.as_bytes().into(),
             Self::Utf16 { big_endian: true } => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             Self::Utf16 { big_endian: false } => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             Self::DamagedUtf8 => {
@@ -50,14 +52,14 @@ impl Encoding {
                         None => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
                     }
                 }
-                bytes
+                bytes.into()
             }
         }
     }
 }
 
 /// Text from damaged UTF-8, with U+FFFD for each stray byte.
-pub fn as_kubernetes_reads(held: String) -> String {
+pub fn as_kubernetes_reads(held: &str) -> String {
     let mut text = String::with_capacity(held.len());
     for chunk in Encoding::DamagedUtf8.encode(held).utf8_chunks() {
         text.push_str(chunk.valid());

@@ -1,8 +1,6 @@
-//! What the YAML and JSON parsers hand to the reader.
+//! What the YAML and JSON parsers hand to the reader. Its text is lent until the next event.
 
 use std::ops::Range;
-
-use smol_str::SmolStr;
 
 use super::ReadError;
 
@@ -14,10 +12,10 @@ pub enum Quoting {
     Block,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Token {
-    Scalar(SmolStr, Quoting),
-    Alias(String),
+#[derive(Clone, Copy)]
+pub enum Token<'e> {
+    Scalar(&'e str, Quoting),
+    Alias(&'e str),
     List {
         flow: bool,
     },
@@ -29,14 +27,19 @@ pub enum Token {
     End,
 }
 
-#[derive(Debug)]
-pub struct Event {
-    pub token: Token,
+pub struct Event<'e> {
+    pub token: Token<'e>,
     pub span: Range<usize>,
-    pub anchor: Option<String>,
-    pub tag: Option<String>,
+    pub anchor: Option<&'e str>,
+    pub tag: Option<&'e str>,
+}
+
+impl<'e> Event<'e> {
+    pub fn bare(token: Token<'e>, span: Range<usize>) -> Self {
+        Self { token, span, anchor: None, tag: None }
+    }
 }
 
 pub trait Events {
-    fn next(&mut self) -> Result<Event, ReadError>;
+    fn next(&mut self) -> Result<Event<'_>, ReadError>;
 }

@@ -7,16 +7,17 @@ use super::event::{Event, Events, Quoting, Token};
 pub struct Parser<'text> {
     text: &'text str,
     offset: usize,
+    decoded: String,
 }
 
 impl<'text> Parser<'text> {
     pub fn new(text: &'text str) -> Self {
-        Self { text, offset: 0 }
+        Self { text, offset: 0, decoded: String::new() }
     }
 }
 
 impl Events for Parser<'_> {
-    fn next(&mut self) -> Result<Event, ReadError> {
+    fn next(&mut self) -> Result<Event<'_>, ReadError> {
         let is_gap = |c: char| c.is_ascii_whitespace() || c == ',' || c == ':';
         let rest = self.text[self.offset..].trim_start_matches(is_gap);
         let start = self.text.len() - rest.len();
@@ -30,14 +31,15 @@ impl Events for Parser<'_> {
                 let Some(Ok(text)) = strings.next() else {
                     return Err(ReadError::new(start, "found a JSON string with a bad escape"));
                 };
-                (Token::Scalar(text.into(), Quoting::Double), strings.byte_offset())
+                self.decoded = text;
+                (Token::Scalar(&self.decoded, Quoting::Double), strings.byte_offset())
             }
             Some(_) => {
                 let length = rest.find(|c| is_gap(c) || c == '}' || c == ']').unwrap_or(rest.len());
-                (Token::Scalar(rest[..length].into(), Quoting::Plain), length)
+                (Token::Scalar(&rest[..length], Quoting::Plain), length)
             }
         };
         self.offset = start + length;
-        Ok(Event { token, span: start..self.offset, anchor: None, tag: None })
+        Ok(Event::bare(token, start..self.offset))
     }
 }

@@ -15,6 +15,8 @@ pub struct Parser<'text> {
     /// claimed as unique.
     raw: *mut sys::yaml_parser_t,
     text: PhantomData<&'text str>,
+    /// The latest, which holds the text that is lent.
+    event: Option<sys::yaml_event_t>,
 }
 
 impl<'text> Parser<'text> {
@@ -27,43 +29,53 @@ impl<'text> Parser<'text> {
             sys::yaml_parser_set_encoding(raw, sys::YAML_UTF8_ENCODING);
             sys::yaml_parser_set_input_string(raw, text.as_ptr(), text.len() as u64);
         }
-        Self { raw, text: PhantomData }
+        Self { raw, text: PhantomData, event: None }
+    }
+
+    fn free_event(&mut self) {
+        if let Some(event) = &mut self.event {
+            // SAFETY: a successful parse filled it. This zeroes it, so that a second call frees nothing.
+            unsafe { sys::yaml_event_delete(event) };
+        }
     }
 
     fn error(&self) -> ReadError {
         // SAFETY: the parser is initialised, and its messages are null or static C strings.
         let (parser, problem, context) = unsafe {
             let parser = &*self.raw;
-            (parser, owned(parser.problem.cast()), owned(parser.context.cast()))
+            (parser, lent(parser.problem.cast()), lent(parser.context.cast()))
         };
         let offset = if parser.error == sys::YAML_READER_ERROR {
             parser.problem_offset
-        } else if problem.as_deref() == Some("found unexpected end of stream") {
+        } else if problem == Some("found unexpected end of stream") {
             // Where the unclosed quote opens says more than where the text ends.
             parser.context_mark.index
         } else {
             parser.problem_mark.index
         };
-        let cause: Vec<String> = problem.into_iter().chain(context).collect();
+        let cause: Vec<&str> = problem.into_iter().chain(context).collect();
         ReadError::new(offset as usize, cause.join(" "))
     }
 }
 
 impl Events for Parser<'_> {
-    fn next(&mut self) -> Result<Event, ReadError> {
+    #[inline]
+    fn next(&mut self) -> Result<Event<'_>, ReadError> {
         loop {
+            self.free_event();
             let mut event = MaybeUninit::<sys::yaml_event_t>::uninit();
-            // SAFETY: a successful parse initialises `event`, which is copied and then freed once.
-            let copied = unsafe {
+            // SAFETY: a successful parse initialises `event`.
+            let event = unsafe {
                 if sys::yaml_parser_parse(self.raw, event.as_mut_ptr()).fail {
                     return Err(self.error());
                 }
-                let copied = copy(event.assume_init_ref());
-                sys::yaml_event_delete(event.as_mut_ptr());
-                copied
+                event.assume_init()
             };
-            if let Some(event) = copied {
-                return Ok(event);
+            if matches!(event.type_, sys::YAML_STREAM_START_EVENT | sys::YAML_DOCUMENT_START_EVENT) {
+                self.event = Some(event);
+            } else {
+                // SAFETY: it is as the parser left it, and is not freed while `self` is borrowed.
+                return Ok(unsafe { view(self.event.insert(event)) });
             }
         }
     }
@@ -71,6 +83,7 @@ impl Events for Parser<'_> {
 
 impl Drop for Parser<'_> {
     fn drop(&mut self) {
+        self.free_event();
         // SAFETY: `raw` came from `Box::into_raw` in `new`, and is freed nowhere else.
         unsafe {
             sys::yaml_parser_delete(self.raw);
@@ -81,13 +94,13 @@ impl Drop for Parser<'_> {
 
 /// # Safety
 /// `event` must be as `yaml_parser_parse` left it, so that its type names the live union field.
-unsafe fn copy(event: &sys::yaml_event_t) -> Option<Event> {
+#[inline]
+unsafe fn view(event: &sys::yaml_event_t) -> Event<'_> {
     // SAFETY: each arm reads the union field of its own event type.
     let (token, anchor, tag) = unsafe {
         match event.type_ {
-            sys::YAML_STREAM_START_EVENT | sys::YAML_DOCUMENT_START_EVENT => return None,
             sys::YAML_SCALAR_EVENT => {
-                let scalar = event.data.scalar;
+                let scalar = &event.data.scalar;
                 let bytes = std::slice::from_raw_parts(scalar.value, scalar.length as usize);
                 let quoting = match scalar.style {
                     sys::YAML_PLAIN_SCALAR_STYLE => Quoting::Plain,
@@ -95,34 +108,36 @@ unsafe fn copy(event: &sys::yaml_event_t) -> Option<Event> {
                     sys::YAML_DOUBLE_QUOTED_SCALAR_STYLE => Quoting::Double,
                     _ => Quoting::Block,
                 };
-                let text = std::str::from_utf8(bytes)
-                    .map_or_else(|_| String::from_utf8_lossy(bytes).into(), Into::into);
-                (Token::Scalar(text, quoting), owned(scalar.anchor), owned(scalar.tag))
+                (Token::Scalar(as_text(bytes), quoting), lent(scalar.anchor), lent(scalar.tag))
             }
             sys::YAML_ALIAS_EVENT => {
-                (Token::Alias(owned(event.data.alias.anchor).unwrap_or_default()), None, None)
+                (Token::Alias(lent(event.data.alias.anchor).unwrap_or_default()), None, None)
             }
             sys::YAML_SEQUENCE_START_EVENT => {
-                let start = event.data.sequence_start;
+                let start = &event.data.sequence_start;
                 let flow = start.style == sys::YAML_FLOW_SEQUENCE_STYLE;
-                (Token::List { flow }, owned(start.anchor), None)
+                (Token::List { flow }, lent(start.anchor), None)
             }
             sys::YAML_MAPPING_START_EVENT => {
-                let start = event.data.mapping_start;
+                let start = &event.data.mapping_start;
                 let flow = start.style == sys::YAML_FLOW_MAPPING_STYLE;
-                (Token::Map { flow }, owned(start.anchor), None)
+                (Token::Map { flow }, lent(start.anchor), None)
             }
             sys::YAML_SEQUENCE_END_EVENT | sys::YAML_MAPPING_END_EVENT => (Token::Close, None, None),
             _ => (Token::End, None, None),
         }
     };
-    let span = event.start_mark.index as usize..event.end_mark.index as usize;
-    Some(Event { token, span, anchor, tag })
+    Event { token, span: event.start_mark.index as usize..event.end_mark.index as usize, anchor, tag }
 }
 
 /// # Safety
-/// `text` must be null or point at a C string.
-unsafe fn owned(text: *const u8) -> Option<String> {
+/// `text` must be null or point at a C string that lives for `'e`.
+unsafe fn lent<'e>(text: *const u8) -> Option<&'e str> {
     // SAFETY: by the caller's promise.
-    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text.cast::<c_char>()) }.to_string_lossy().into_owned())
+    (!text.is_null()).then(|| as_text(unsafe { CStr::from_ptr(text.cast::<c_char>()) }.to_bytes()))
+}
+
+/// libyaml writes UTF-8, except where a tag's percent escapes spell something else.
+fn as_text(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).unwrap_or("\u{fffd}")
 }

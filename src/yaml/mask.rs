@@ -38,7 +38,7 @@ impl<'text> Masked<'text> {
     }
 
     pub fn events(&self) -> impl Events {
-        Unmasking { masked: self, parser: libyaml::Parser::new(&self.text) }
+        Unmasking { masked: self, parser: libyaml::Parser::new(&self.text), unmasked: String::new() }
     }
 
     /// Masks what `error` stumbled over. False if go-yaml would stumble too.
@@ -89,19 +89,26 @@ impl<'text> Masked<'text> {
 struct Unmasking<'m> {
     masked: &'m Masked<'m>,
     parser: libyaml::Parser<'m>,
+    unmasked: String,
 }
 
 impl Events for Unmasking<'_> {
-    fn next(&mut self) -> Result<Event, ReadError> {
+    #[inline]
+    fn next(&mut self) -> Result<Event<'_>, ReadError> {
+        let Masked { stand_ins, colons, .. } = self.masked;
         let mut event = self.parser.next()?;
-        if let Token::Scalar(text, _) = &mut event.token {
-            for (stand_in, reads_as) in &self.masked.stand_ins {
-                *text = text.replace(*stand_in, reads_as).into();
+        if let Token::Scalar(text, _) = &mut event.token
+            && !(stand_ins.is_empty() && colons.is_empty())
+        {
+            self.unmasked = (*text).to_owned();
+            for (stand_in, reads_as) in stand_ins {
+                self.unmasked = self.unmasked.replace(*stand_in, reads_as);
             }
             // A masked colon always ends its scalar.
-            if !event.span.is_empty() && self.masked.colons.contains(&(event.span.end - 1)) {
-                *text = format!("{}:", text.strip_suffix('_').unwrap_or(text)).into();
+            if !event.span.is_empty() && colons.contains(&(event.span.end - 1)) {
+                self.unmasked = format!("{}:", self.unmasked.strip_suffix('_').unwrap_or(&self.unmasked));
             }
+            *text = &self.unmasked;
         }
         Ok(event)
     }

@@ -13,6 +13,7 @@ mod layout;
 mod libyaml;
 mod lines;
 mod mask;
+mod name;
 mod outline;
 mod own_file;
 mod parse;

@@ -10,16 +10,17 @@ use super::encoding::as_kubernetes_reads;
 use super::event::{Event, Events, Token};
 use super::mask::Masked;
 use super::read::read;
-use super::routine::is_routine;
 use super::skip::{self, Skip};
 use super::tree::Tree;
-use super::{ReadError, json, lines};
+use super::{ReadError, json, lines, routine};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Reading {
     pub skip: Option<Skip>,
     /// The text holds stand-ins for bytes that were not UTF-8.
     pub damaged: bool,
+    /// Even where it is routine.
+    pub by_libyaml: bool,
 }
 
 /// Past the separator line and byte order marks.
@@ -45,16 +46,14 @@ pub fn parse(
 ) -> Result<(Data, Tree), ReadError> {
     let start = body_start(text)?;
     let body = &text[start..];
-    let whole = Placement { start, cuts: &[], length: text.len(), damaged: reading.damaged };
+    let whole = Placement { start, cuts: &[], length: text.len(), reading };
     if is_json {
         check_json(body).map_err(|error| whole.error(error))?;
-        return read(&mut Placed(json::Parser::new(body), whole), with_tree, budget);
+        return read(whole.of(json::Parser::new(body)), with_tree, budget);
     }
     if let Some(skip) = reading.skip {
-        let blocks = skip::blocks(body, skip.keys);
-        if !blocks.is_empty()
-            && (!skip.validates || blocks.iter().all(|block| is_routine(&body[block.clone()])))
-        {
+        let blocks = skip::blocks(body, skip.key);
+        if !blocks.is_empty() {
             let cuts = skip::cuts(&blocks);
             let placement = Placement { cuts: &cuts, ..whole };
             // With an anchor in sight, an alias may hide in a block that we did not read.
@@ -64,7 +63,7 @@ pub fn parse(
                 && (skip.count_unneeded)(&value) == blocks.len()
             {
                 let mut spans = blocks.iter().map(|block| start + block.start..start + block.end);
-                skip::restore(&mut tree.root, skip.keys, &mut spans);
+                skip::restore(&mut tree.root, skip.key, &mut spans);
                 return Ok((value, tree));
             }
         }
@@ -105,9 +104,14 @@ fn parse_yaml(
     budget: &Budget,
 ) -> Result<(Data, Tree), ReadError> {
     let text: Cow<'_, str> = if text.ends_with('\n') { text.into() } else { format!("{text}\n").into() };
+    if !placement.reading.by_libyaml
+        && let Some(events) = routine::Parser::new(&text)
+    {
+        return read(placement.of(events), with_tree, budget);
+    }
     let mut masked = Masked::new(&text);
     loop {
-        let result = read(&mut Placed(masked.events(), placement), with_tree, budget);
+        let result = read(placement.of(masked.events()), with_tree, budget);
         match result {
             Err(error) if placement.cuts.is_empty() => {
                 let offset = error.offset.saturating_sub(placement.start);
@@ -126,32 +130,43 @@ struct Placement<'p> {
     start: usize,
     cuts: &'p [(usize, usize)],
     length: usize,
-    damaged: bool,
+    reading: Reading,
 }
 
-impl Placement<'_> {
-    fn offset(self, offset: usize) -> usize {
+impl<'p> Placement<'p> {
+    fn of<E>(self, events: E) -> Placed<'p, E> {
+        Placed { events, placement: self, repaired: String::new() }
+    }
+
+    #[inline]
+    fn offset(&self, offset: usize) -> usize {
         let passed = self.cuts.partition_point(|(at, _)| *at <= offset);
         let missing = self.cuts[..passed].last().map_or(0, |(_, missing)| *missing);
         (self.start + offset + missing).min(self.length)
     }
 
-    fn error(self, error: ReadError) -> ReadError {
+    fn error(&self, error: ReadError) -> ReadError {
         ReadError { offset: self.offset(error.offset), ..error }
     }
 }
 
-struct Placed<'p, E>(E, Placement<'p>);
+struct Placed<'p, E> {
+    events: E,
+    placement: Placement<'p>,
+    repaired: String,
+}
 
 impl<E: Events> Events for Placed<'_, E> {
-    fn next(&mut self) -> Result<Event, ReadError> {
-        let Self(events, placement) = self;
+    #[inline(always)]
+    fn next(&mut self) -> Result<Event<'_>, ReadError> {
+        let Self { events, placement, repaired } = self;
         let mut event = events.next().map_err(|error| placement.error(error))?;
         event.span = placement.offset(event.span.start)..placement.offset(event.span.end);
-        if placement.damaged
+        if placement.reading.damaged
             && let Token::Scalar(text, _) = &mut event.token
         {
-            *text = as_kubernetes_reads(text.to_string()).into();
+            *repaired = as_kubernetes_reads(text);
+            *text = repaired;
         }
         Ok(event)
     }

@@ -1,47 +1,62 @@
 //! From events to a value and its tree, with Kubernetes' rules for duplicate keys, aliases and
 //! merge keys.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use smol_str::SmolStr;
+use foldhash::HashMap;
 
-use super::budget::Budget;
-use super::data::{Data, Map, Pair};
+use super::budget::{Budget, Tally};
+use super::data::{Data, Map};
 use super::event::{Event, Events, Quoting, Token};
+use super::name::Name;
 use super::tree::{Anchor, Entry, Key, Node, Shape, Tree};
 use super::{ReadError, child_pointer, scalar};
 
-pub const MAX_DEPTH: usize = 200;
-const MAX_VALUES: usize = 1_000_000;
 const MAX_OVERRIDDEN: usize = 64;
-/// The most that one value takes in memory, beside its text.
-const VALUE_BYTES: usize = 128;
 
-/// Reads the first document. Without `with_tree`, the tree holds its root alone.
-pub fn read(events: &mut dyn Events, with_tree: bool, budget: &Budget) -> Result<(Data, Tree), ReadError> {
+/// Reads the first document. Without `with_tree`, the tree holds no nodes.
+pub fn read(events: impl Events, with_tree: bool, budget: &Budget) -> Result<(Data, Tree), ReadError> {
     let mut reader = Reader {
         events,
         with_tree,
-        budget,
+        tally: Tally::new(budget),
         anchors: Vec::new(),
         anchored: Vec::new(),
-        anchor_ids: HashMap::new(),
-        values: 0,
-        bytes: 0,
-        deepest: 0,
+        anchor_ids: HashMap::default(),
         overridden: Vec::new(),
-        open_pairs: Vec::with_capacity(32),
+        names: Vec::with_capacity(32),
+        values: Vec::with_capacity(32),
+        nodes: Vec::new(),
     };
-    let first = reader.events.next()?;
-    let (value, root) = if first.token == Token::End {
-        (Data::Null, Node { span: first.span, anchor: None, shape: Shape::Scalar(Quoting::Plain) })
-    } else {
-        let read = reader.node(first, 0)?;
+    let (found, span) = reader.next(Place::Root, 0)?;
+    if found != Found::End {
         reader.events.next()?;
-        read
-    };
-    Ok((value, Tree { root, anchors: reader.anchors, overridden: reader.overridden }))
+    }
+    let root =
+        reader.nodes.pop().unwrap_or(Node { span, anchor: None, shape: Shape::Scalar(Quoting::Plain) });
+    let tree = Tree { root, anchors: reader.anchors, overridden: reader.overridden };
+    Ok((reader.values.pop().unwrap_or_default(), tree))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Root,
+    Key,
+    Value,
+    Item { flow: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Found {
+    /// It is now the last of `values`, and of `nodes`.
+    Value,
+    /// The same, for `<<`.
+    MergeKey,
+    /// A key that is mere text, now the last of `names`.
+    Name,
+    /// What go-yaml takes for no item.
+    Nothing,
+    End,
 }
 
 struct Anchored {
@@ -50,171 +65,211 @@ struct Anchored {
     height: usize,
 }
 
-struct Reader<'r> {
-    events: &'r mut dyn Events,
+/// What is read waits on stacks for its collection to end, which is quicker than handing it up.
+struct Reader<'r, E> {
+    events: E,
     with_tree: bool,
-    budget: &'r Budget,
+    tally: Tally<'r>,
     anchors: Vec<Anchor>,
     /// `None` while the anchored node is still open.
     anchored: Vec<Option<Anchored>>,
     anchor_ids: HashMap<String, usize>,
-    values: usize,
-    bytes: usize,
-    deepest: usize,
     /// As JSON Pointers from the node that is being read.
     overridden: Vec<String>,
-    /// Of all the maps that are being read.
-    open_pairs: Vec<Pair>,
+    names: Vec<Name>,
+    values: Vec<Data>,
+    /// Empty without `with_tree`.
+    nodes: Vec<Node>,
 }
 
-impl Reader<'_> {
-    fn node(&mut self, mut event: Event, depth: usize) -> Result<(Data, Node), ReadError> {
-        let Some(name) = event.anchor.take() else {
-            return self.unanchored(event, depth);
-        };
-        let id = self.anchors.len();
-        self.anchor_ids.insert(name.clone(), id);
-        self.anchors.push(Anchor { name, span: 0..0 });
-        self.anchored.push(None);
-        let (bytes_before, deepest_before) = (self.bytes, std::mem::take(&mut self.deepest));
-        let (value, mut node) = self.unanchored(event, depth)?;
-        let (bytes, height) = (self.bytes - bytes_before, self.deepest - depth);
-        self.deepest = self.deepest.max(deepest_before);
-        self.budget.spend_on_copy(bytes, node.span.start)?;
-        self.anchored[id] = Some(Anchored { value: value.clone(), bytes, height });
-        self.anchors[id].span = node.span.clone();
-        node.anchor = Some(id);
-        Ok((value, node))
-    }
-
-    fn unanchored(&mut self, event: Event, depth: usize) -> Result<(Data, Node), ReadError> {
-        let Event { token, mut span, tag, .. } = event;
-        self.count(depth, VALUE_BYTES, span.start)?;
-        let (value, shape) = match token {
-            Token::Scalar(text, quoting) => {
-                self.bytes += text.len();
-                let value = scalar::resolve(text, quoting, tag.as_deref());
-                (value.map_err(|cause| ReadError::new(span.start, cause))?, Shape::Scalar(quoting))
+impl<E: Events> Reader<'_, E> {
+    #[inline(always)]
+    fn next(&mut self, place: Place, depth: usize) -> Result<(Found, Range<usize>), ReadError> {
+        let Event { token, mut span, anchor, tag } = self.events.next()?;
+        let mut found = Found::Value;
+        match token {
+            Token::End if place == Place::Root => return Ok((Found::End, span)),
+            Token::Close if matches!(place, Place::Key | Place::Item { .. }) => {
+                return Ok((Found::End, span));
             }
-            Token::Alias(name) => self.alias(&name, depth, span.start)?,
-            Token::List { flow } => self.list(flow, &mut span, depth)?,
-            Token::Map { flow } => self.map(flow, &mut span, depth)?,
+            // In `[a, !, b]` go-yaml reads `!,` as the tag of the next item.
+            _ if place == (Place::Item { flow: true }) && span.len() == 1 && tag == Some("!") => {
+                return Ok((Found::Nothing, span));
+            }
+            Token::Scalar(text, quoting) if place == Place::Key => {
+                if scalar::is_merge_key(text, quoting, tag) {
+                    found = Found::MergeKey;
+                } else if anchor.is_none() && tag.is_none() && scalar::is_surely_text(text, quoting) {
+                    self.tally.count(depth, text.len(), span.start)?;
+                    self.names.push(Name::new(text));
+                    return Ok((Found::Name, span));
+                }
+            }
+            _ => {}
+        }
+        let opened = anchor.map(|name| {
+            self.anchor_ids.insert(name.to_owned(), self.anchors.len());
+            self.anchors.push(Anchor { name: name.to_owned(), span: 0..0 });
+            self.anchored.push(None);
+            (self.anchors.len() - 1, self.tally.bytes, std::mem::take(&mut self.tally.deepest))
+        });
+        self.tally.count(depth, 0, span.start)?;
+        match token {
+            Token::Scalar(text, quoting) => {
+                self.tally.bytes += text.len();
+                let value = scalar::resolve(text, quoting, tag);
+                self.values.push(value.map_err(|cause| ReadError::new(span.start, cause))?);
+                self.place_node(&span, || Shape::Scalar(quoting));
+            }
+            Token::Alias(name) => {
+                let id = self.anchor_ids.get(name).copied();
+                self.alias(id, &span, depth)?;
+            }
+            Token::List { flow } => span.end = self.list(flow, span.clone(), depth)?,
+            Token::Map { flow } => span.end = self.map(flow, span.clone(), depth)?,
             Token::Close | Token::End => {
                 return Err(ReadError::new(span.start, "did not find expected node content"));
             }
-        };
-        Ok((value, Node { span, anchor: None, shape }))
+        }
+        if let Some((id, bytes_before, deepest_before)) = opened {
+            let (bytes, height) = (self.tally.bytes - bytes_before, self.tally.deepest - depth);
+            self.tally.deepest = self.tally.deepest.max(deepest_before);
+            self.keep_anchored(id, span.clone(), bytes, height)?;
+        }
+        Ok((found, span))
     }
 
-    fn count(&mut self, depth: usize, bytes: usize, offset: usize) -> Result<(), ReadError> {
-        self.values += 1;
-        self.budget.spend_on_value(offset)?;
-        self.bytes += bytes;
-        self.deepest = self.deepest.max(depth);
-        if depth > MAX_DEPTH {
-            let cause = format!("nesting is deeper than the limit of {MAX_DEPTH} levels");
-            return Err(ReadError::limit(offset, cause));
+    #[inline(always)]
+    fn place_node(&mut self, span: &Range<usize>, shape: impl FnOnce() -> Shape) {
+        if self.with_tree {
+            self.nodes.push(Node { span: span.clone(), anchor: None, shape: shape() });
         }
-        if self.values > MAX_VALUES {
-            let cause = format!("the document is past the limit of {MAX_VALUES} keys and values");
-            return Err(ReadError::limit(offset, cause));
+    }
+
+    fn keep_anchored(
+        &mut self,
+        id: usize,
+        span: Range<usize>,
+        bytes: usize,
+        height: usize,
+    ) -> Result<(), ReadError> {
+        self.tally.budget.spend_on_copy(bytes, span.start)?;
+        self.anchored[id] = self.values.last().map(|value| Anchored { value: value.clone(), bytes, height });
+        self.anchors[id].span = span;
+        if let Some(node) = self.nodes.last_mut() {
+            node.anchor = Some(id);
         }
         Ok(())
     }
 
-    fn alias(&mut self, name: &str, depth: usize, at: usize) -> Result<(Data, Shape), ReadError> {
-        let unknown = || ReadError::new(at, "found an alias with no anchor in this document");
-        let id = *self.anchor_ids.get(name).ok_or_else(unknown)?;
+    fn alias(&mut self, id: Option<usize>, span: &Range<usize>, depth: usize) -> Result<(), ReadError> {
+        let id =
+            id.ok_or_else(|| ReadError::new(span.start, "found an alias with no anchor in this document"))?;
         let Some(Anchored { value, bytes, height }) = &self.anchored[id] else {
-            return Err(ReadError::new(at, "found an alias inside its own anchor"));
+            return Err(ReadError::new(span.start, "found an alias inside its own anchor"));
         };
-        self.budget.spend_on_copy(*bytes, at)?;
-        let (value, bytes, height) = (value.clone(), *bytes, *height);
-        self.count(depth + height, bytes, at)?;
-        Ok((value, Shape::Alias(id)))
+        self.tally.budget.spend_on_copy(*bytes, span.start)?;
+        self.tally.count_copy(depth + height, *bytes, span.start)?;
+        self.values.push(value.clone());
+        self.place_node(span, || Shape::Alias(id));
+        Ok(())
     }
 
-    /// The next member of a collection. At its end, a flow collection's span takes in the bracket.
-    fn member(&mut self, flow: bool, span: &mut Range<usize>) -> Result<Option<Event>, ReadError> {
-        let event = self.events.next()?;
-        if event.token != Token::Close {
-            return Ok(Some(event));
-        }
-        if flow && !event.span.is_empty() {
-            span.end = event.span.end;
-        }
-        Ok(None)
-    }
-
-    fn list(
-        &mut self,
-        flow: bool,
-        span: &mut Range<usize>,
-        depth: usize,
-    ) -> Result<(Data, Shape), ReadError> {
-        let (mut values, mut items) = (Vec::new(), Vec::new());
-        while let Some(event) = self.member(flow, span)? {
-            // In `[a, !, b]` go-yaml reads `!,` as the tag of the next item.
-            if flow && event.span.len() == 1 && event.tag.as_deref() == Some("!") {
-                continue;
+    /// Gives its end. That of a flow collection takes in the bracket.
+    fn list(&mut self, flow: bool, mut span: Range<usize>, depth: usize) -> Result<usize, ReadError> {
+        let (first, first_node) = (self.values.len(), self.nodes.len());
+        loop {
+            let (index, known) = (self.values.len() - first, self.overridden.len());
+            match self.next(Place::Item { flow }, depth + 1)? {
+                (Found::Nothing, _) => {}
+                (Found::End, closer) => {
+                    span.end = if flow && !closer.is_empty() { closer.end } else { span.end };
+                    break;
+                }
+                (_, item) => span.end = item.end,
             }
-            let known = self.overridden.len();
-            let (value, node) = self.node(event, depth + 1)?;
-            self.overridden[known..]
-                .iter_mut()
-                .for_each(|path| path.insert_str(0, &format!("/{}", values.len())));
-            span.end = node.span.end;
-            values.push(value);
-            if self.with_tree {
-                items.push(node);
-            }
+            self.overridden[known..].iter_mut().for_each(|path| path.insert_str(0, &format!("/{index}")));
         }
-        items.shrink_to_fit();
-        Ok((Data::Array(values.into()), Shape::List { items, flow }))
+        let values = self.values.drain(first..).collect();
+        self.values.push(Data::Array(values));
+        let items = self.nodes.drain(first_node..).collect();
+        self.place_node(&span, || Shape::List { items, flow });
+        Ok(span.end)
     }
 
-    fn map(&mut self, flow: bool, span: &mut Range<usize>, depth: usize) -> Result<(Data, Shape), ReadError> {
-        let (first, mut entries, mut has_merged) = (self.open_pairs.len(), Vec::new(), false);
-        while let Some(event) = self.member(flow, span)? {
-            let merges = matches!(&event.token, Token::Scalar(text, quoting)
-                if scalar::is_merge_key(text, *quoting, event.tag.as_deref()));
-            let bytes_before = self.bytes;
-            let (key, key_node) = self.node(event, depth + 1)?;
-            let (event, known) = (self.events.next()?, self.overridden.len());
-            let (value, node) = self.node(event, depth + 1)?;
-            has_merged |= merges;
-            span.end = node.span.end.max(key_node.span.end);
-            let key = if merges {
-                self.budget.spend_on_copy(self.bytes - bytes_before, node.span.start)?;
-                let maps = merged_maps(value, &node)?;
-                self.open_pairs.extend(maps.iter().flat_map(|(_, map)| map.pairs()).cloned());
-                self.with_tree.then_some(Key::Merge(maps))
-            } else {
-                let name = key_name(key, key_node.span.start)?;
-                self.overridden[known..]
-                    .iter_mut()
-                    .for_each(|path| path.insert_str(0, &child_pointer("", &name)));
-                let key = self.with_tree.then(|| Key::Name(name.clone()));
-                self.open_pairs.push((name, value));
-                key
+    fn map(&mut self, flow: bool, mut span: Range<usize>, depth: usize) -> Result<usize, ReadError> {
+        let (first_name, first_value) = (self.names.len(), self.values.len());
+        let (mut entries, mut has_merged) = (Vec::new(), false);
+        loop {
+            let bytes_before = self.tally.bytes;
+            let (found, key_span) = match self.next(Place::Key, depth + 1)? {
+                (Found::End, closer) => {
+                    span.end = if flow && !closer.is_empty() { closer.end } else { span.end };
+                    break;
+                }
+                key => key,
             };
-            entries.extend(key.map(|key| Entry { key, key_span: key_node.span, value: node }));
-        }
-        let map = Map::new(self.open_pairs.drain(first..), |repeated| {
-            // To override a merged key is what merging is for.
-            if !has_merged && self.overridden.len() < MAX_OVERRIDDEN {
-                self.overridden.push(child_pointer("", repeated));
+            let known = self.overridden.len();
+            let (_, value_span) = self.next(Place::Value, depth + 1)?;
+            span.end = value_span.end.max(key_span.end);
+            let merged = match found {
+                Found::Name => None,
+                Found::MergeKey => Some(self.merge(self.tally.bytes - bytes_before, value_span.start)?),
+                _ => {
+                    let name = key_name(&self.take_key(), key_span.start)?;
+                    self.names.push(name);
+                    None
+                }
+            };
+            has_merged |= merged.is_some();
+            if let (None, Some(name)) = (&merged, self.names.last()) {
+                let within = &mut self.overridden[known..];
+                within.iter_mut().for_each(|path| path.insert_str(0, &child_pointer("", name)));
             }
-        });
+            if let Some(value) = self.nodes.pop() {
+                let key = merged.map(Key::Merge).or_else(|| self.names.last().cloned().map(Key::Name));
+                entries.extend(key.map(|key| Entry { key, key_span, value }));
+            }
+        }
+        let map =
+            Map::new(self.names.drain(first_name..).zip(self.values.drain(first_value..)), |repeated| {
+                // To override a merged key is what merging is for.
+                if !has_merged && self.overridden.len() < MAX_OVERRIDDEN {
+                    self.overridden.push(child_pointer("", repeated));
+                }
+            });
+        self.values.push(Data::Object(map));
         entries.shrink_to_fit();
-        Ok((Data::Object(map), Shape::Map { entries, flow }))
+        self.place_node(&span, || Shape::Map { entries, flow });
+        Ok(span.end)
+    }
+
+    /// Of a key that was read as a value, from below its own value.
+    fn take_key(&mut self) -> Data {
+        if self.with_tree {
+            self.nodes.swap_remove(self.nodes.len() - 2);
+        }
+        self.values.swap_remove(self.values.len() - 2)
+    }
+
+    /// Replaces a merge key and its value with the pairs that they bring in.
+    fn merge(&mut self, bytes: usize, offset: usize) -> Result<MergedMaps, ReadError> {
+        self.take_key();
+        self.tally.budget.spend_on_copy(bytes, offset)?;
+        let maps = merged_maps(self.values.pop().unwrap_or_default(), self.nodes.last())
+            .ok_or_else(|| ReadError::new(offset, "a merge key needs a map or a list of maps"))?;
+        for (name, value) in maps.iter().flat_map(|(_, map)| map.pairs()).cloned() {
+            self.names.push(name);
+            self.values.push(value);
+        }
+        Ok(maps)
     }
 }
 
-fn key_name(key: Data, offset: usize) -> Result<SmolStr, ReadError> {
+fn key_name(key: &Data, offset: usize) -> Result<Name, ReadError> {
     match key {
-        Data::String(name) => Ok(name),
-        Data::Bool(_) | Data::Number(_) => Ok(key.to_string().into()),
+        Data::String(name) => Ok(Name::new(name)),
+        Data::Bool(_) | Data::Number(_) => Ok(Name::new(&key.to_string())),
         Data::Null => Err(ReadError::new(offset, "found an empty or null key")),
         _ => Err(ReadError::new(offset, "found a map or list as a key")),
     }
@@ -222,17 +277,19 @@ fn key_name(key: Data, offset: usize) -> Result<SmolStr, ReadError> {
 
 type MergedMaps = Vec<(Option<usize>, Map)>;
 
-fn merged_maps(value: Data, node: &Node) -> Result<MergedMaps, ReadError> {
+fn merged_maps(value: Data, node: Option<&Node>) -> Option<MergedMaps> {
     let source = |value: Data, written: Option<&Node>| match (value, written.map(|node| &node.shape)) {
-        (Data::Object(map), Some(Shape::Alias(anchor))) => Ok((Some(*anchor), map)),
-        (Data::Object(map), _) => Ok((None, map)),
-        _ => Err(ReadError::new(node.span.start, "a merge key needs a map or a list of maps")),
+        (Data::Object(map), Some(Shape::Alias(anchor))) => Some((Some(*anchor), map)),
+        (Data::Object(map), _) => Some((None, map)),
+        _ => None,
     };
     match value {
         Data::Array(values) => {
             let listed = values.into_vec().into_iter().enumerate().rev();
-            listed.map(|(index, value)| source(value, node.items().get(index))).collect()
+            listed
+                .map(|(index, value)| source(value, node.and_then(|list| list.items().get(index))))
+                .collect()
         }
-        value => Ok(vec![source(value, Some(node))?]),
+        value => Some(vec![source(value, node)?]),
     }
 }

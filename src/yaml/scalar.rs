@@ -1,8 +1,9 @@
 //! The types that go-yaml, and so Kubernetes, gives to scalars.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use serde_json::Number;
-use smol_str::SmolStr;
 
 use super::data::Data;
 use super::event::Quoting;
@@ -13,7 +14,28 @@ pub fn is_merge_key(text: &str, quoting: Quoting, tag: Option<&str>) -> bool {
     text == "<<" && tag.map_or(quoting == Quoting::Plain, |tag| tag.strip_prefix(CORE_TAG) == Some("merge"))
 }
 
-pub fn resolve(text: SmolStr, quoting: Quoting, tag: Option<&str>) -> Result<Data, &'static str> {
+/// A quick look at an untagged scalar, which is enough for most.
+#[inline]
+pub fn is_surely_text(text: &str, quoting: Quoting) -> bool {
+    quoting != Quoting::Plain
+        || match text.as_bytes().first() {
+            Some(b'n' | b'N' | b'y' | b'Y' | b'o' | b'O' | b't' | b'T' | b'f' | b'F') => {
+                text.len() > "false".len() || plain(text).is_none()
+            }
+            first => first.is_some_and(u8::is_ascii_alphabetic),
+        }
+}
+
+#[inline]
+pub fn resolve(text: &str, quoting: Quoting, tag: Option<&str>) -> Result<Data, &'static str> {
+    if tag.is_none() && is_surely_text(text, quoting) {
+        Ok(Data::String(text.into()))
+    } else {
+        typed(text, quoting, tag)
+    }
+}
+
+fn typed(text: &str, quoting: Quoting, tag: Option<&str>) -> Result<Data, &'static str> {
     let typed = match tag.map(|tag| tag.strip_prefix(CORE_TAG)) {
         None => quoting == Quoting::Plain,
         Some(Some("int" | "float" | "bool" | "null")) => true,
@@ -26,12 +48,12 @@ pub fn resolve(text: SmolStr, quoting: Quoting, tag: Option<&str>) -> Result<Dat
         Some(_) => false,
     };
     if !typed {
-        return Ok(Data::String(text));
+        return Ok(Data::String(text.into()));
     }
-    if is_not_finite(&text) {
+    if is_not_finite(text) {
         return Err("found infinity or NaN, which Kubernetes cannot hold");
     }
-    Ok(plain(&text).unwrap_or(Data::String(text)))
+    Ok(plain(text).unwrap_or_else(|| Data::String(text.into())))
 }
 
 /// The value of an unquoted scalar, unless it is a string.
@@ -46,7 +68,8 @@ pub fn plain(text: &str) -> Option<Data> {
         }
         _ if text.starts_with('.') => float(text).map(Data::Number),
         _ if text.starts_with(|c: char| c.is_ascii_digit() || c == '+' || c == '-') => {
-            let digits = text.replace('_', "");
+            let digits: Cow<'_, str> =
+                if text.contains('_') { text.replace('_', "").into() } else { text.into() };
             integer(&digits).or_else(|| float(&digits)).map(Data::Number)
         }
         _ => None,

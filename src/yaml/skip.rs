@@ -9,26 +9,17 @@ use super::tree::{Node, Shape};
 /// Which blocks to step over. They read as null.
 #[derive(Debug, Clone, Copy)]
 pub struct Skip {
-    /// The keys of such blocks.
-    pub keys: &'static [&'static str],
+    /// The key of such blocks.
+    pub key: &'static str,
     /// How many such nulls the document has in places where nothing needs them. Unless that is
     /// all that were stepped over, the document is parsed in full.
     pub count_unneeded: fn(&Data) -> usize,
-    /// Only blocks that are sure to parse are stepped over.
-    pub validates: bool,
 }
 
-/// The lines below each of `keys` that stands alone on its line, in order, outermost only.
-pub fn blocks(text: &str, keys: &[&str]) -> Vec<Range<usize>> {
-    let mut blocks: Vec<Range<usize>> =
-        keys.iter().flat_map(|key| blocks_below(text, &format!("{key}:"))).collect();
-    blocks.sort_by_key(|block| block.start);
-    blocks.dedup_by(|later, kept| later.start < kept.end);
-    blocks
-}
-
-fn blocks_below(text: &str, key: &str) -> Vec<Range<usize>> {
-    let finder = memchr::memmem::Finder::new(key);
+/// The lines below each `key` that stands alone on its line, in order, outermost only.
+pub fn blocks(text: &str, key: &str) -> Vec<Range<usize>> {
+    let key = format!("{key}:");
+    let finder = memchr::memmem::Finder::new(&key);
     let (mut blocks, mut from) = (Vec::new(), 0);
     while let Some(found) = finder.find(&text.as_bytes()[from..]) {
         let key_start = from + found;
@@ -82,19 +73,18 @@ pub fn cuts(blocks: &[Range<usize>]) -> Vec<(usize, usize)> {
 }
 
 /// Gives the null that each skipped block left behind that block's span.
-pub fn restore(node: &mut Node, keys: &[&str], spans: &mut dyn Iterator<Item = Range<usize>>) {
+pub fn restore(node: &mut Node, key: &str, spans: &mut dyn Iterator<Item = Range<usize>>) {
     let mut end = node.span.end;
     match &mut node.shape {
         Shape::List { items, .. } => items.iter_mut().for_each(|item| {
-            restore(item, keys, spans);
+            restore(item, key, spans);
             end = end.max(item.span.end);
         }),
         Shape::Map { entries, .. } => entries.iter_mut().for_each(|entry| {
-            let skipped =
-                entry.name().is_some_and(|name| keys.contains(&name)) && entry.value.span.is_empty();
+            let skipped = entry.name() == Some(key) && entry.value.span.is_empty();
             match skipped.then(|| spans.next()).flatten() {
                 Some(span) => entry.value = Node { span, anchor: None, shape: Shape::Skipped },
-                None => restore(&mut entry.value, keys, spans),
+                None => restore(&mut entry.value, key, spans),
             }
             end = end.max(entry.value.span.end);
         }),

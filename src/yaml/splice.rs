@@ -3,8 +3,7 @@
 //! It compares values rather than replaying operations, so any number of JSON Patches take one
 //! pass. The caller reads the result again, which also catches an edit that leaks through an anchor.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::data::{Data, Map, Pair};
@@ -16,7 +15,7 @@ use super::write::{Style, has_members, needs_escape};
 
 /// `text` must end in a line end.
 pub fn splice(text: &str, tree: &Tree, old: &Data, new: &Data) -> Option<Vec<TextEdit>> {
-    let mut splicer = Splicer { text, tree, edits: Vec::new(), edited_anchors: HashMap::new() };
+    let mut splicer = Splicer { text, tree, edits: Vec::new(), edited_anchors: HashMap::default() };
     splicer.node(&tree.root, Slot::Inline, Style::of(text, &tree.root), old, new)?;
     Some(splicer.edits)
 }
@@ -102,7 +101,7 @@ impl<'t> Splicer<'t> {
     }
 
     fn origins(&self, entries: &'t [Entry]) -> HashMap<&'t str, Origin<'t>> {
-        let mut origins = HashMap::new();
+        let mut origins = HashMap::default();
         for (index, entry) in entries.iter().enumerate() {
             match &entry.key {
                 Key::Name(name) => drop(origins.insert(name.as_str(), Origin::Entry(index))),

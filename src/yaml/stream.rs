@@ -13,7 +13,7 @@ pub const MAX_DOCUMENTS: usize = 500_000;
 /// The documents, still unread. Joined, their texts are `text`. Past `MAX_DOCUMENTS`, one more
 /// holds all the rest.
 pub fn split(text: impl Into<Rc<String>>, encoding: Encoding) -> Vec<Document> {
-    let reading = Reading { skip: None, damaged: encoding == Encoding::DamagedUtf8 };
+    let reading = Reading { skip: None, damaged: encoding == Encoding::DamagedUtf8, by_libyaml: false };
     let source: Rc<String> = text.into();
     let content = source.trim_start_matches('\u{feff}');
     let json = json_starts(content);

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use smol_str::SmolStr;
-
 use super::data::Map;
 use super::event::Quoting;
+use super::name::Name;
 use super::steps;
 
 #[derive(Debug)]
@@ -55,7 +54,7 @@ pub(super) struct Entry {
 
 #[derive(Debug)]
 pub(super) enum Key {
-    Name(SmolStr),
+    Name(Name),
     /// `<<`, with each map that it brings in and that map's anchor. The last map wins.
     Merge(Vec<(Option<usize>, Map)>),
 }
@@ -70,7 +69,7 @@ impl Entry {
 
     fn sets(&self, name: &str) -> bool {
         match &self.key {
-            Key::Name(own) => own == name,
+            Key::Name(own) => own.as_str() == name,
             Key::Merge(maps) => maps.iter().any(|(_, map)| map.get(name).is_some()),
         }
     }

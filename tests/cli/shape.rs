@@ -13,12 +13,15 @@ fn the_clusters_version_comes_from_the_flag_or_from_argo_cd() {
 }
 
 #[test]
-fn the_filter_sees_into_the_large_documents_that_it_would_skim() {
+fn the_filter_sees_into_large_documents() {
     let filler = "    filler\n".repeat(200);
     let map = format!(
         "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  file: |\n{filler}  debug: on\n"
     );
     assert_eq!(run(&["--no-comments"], &map).ok(), map.replace("debug: on", "debug: \"on\""));
+
+    let rules = "apiVersion: monitoring.coreos.com/v1\nkind: PrometheusRule\nspec:\n  note: |\n";
+    run(&[], &format!("{rules}{filler}  groups: a: b\n")).fails_with("<stdin>:205:");
 
     let prose = format!("openAPIV3Schema:\n        description: |-\n{}", "          Prose.\n".repeat(200));
     let render = fixture("value-type/mends-custom-resource").replace("openAPIV3Schema:\n", &prose);

@@ -1,9 +1,9 @@
 //! The config files that a container can see.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::env::Env;

@@ -13,7 +13,7 @@ use crate::facts::product::Product;
 #[derive(Clone)]
 pub struct Scope<'s, 'a> {
     pub(super) settings: &'s Settings<'a>,
-    env_prefix: Option<String>,
+    env_prefix: Option<&'s str>,
     files_only: bool,
     files: Vec<(&'s File<'a>, Rc<Value>)>,
     stanza: Option<(&'s File<'a>, Value)>,
@@ -22,8 +22,8 @@ pub struct Scope<'s, 'a> {
 }
 
 impl<'s, 'a> Scope<'s, 'a> {
-    pub fn new(settings: &'s Settings<'a>, product: &Product) -> Self {
-        let env_prefix = product.env_prefix.as_deref().map(key::fold);
+    pub fn new(settings: &'s Settings<'a>, product: &'s Product) -> Self {
+        let env_prefix = product.env_prefix.as_ref().map(|prefix| prefix.folded.as_str());
         let mut scope = Self {
             settings,
             env_prefix,
@@ -82,11 +82,8 @@ impl<'s, 'a> Scope<'s, 'a> {
         let (flags, variables) = (&self.settings.flags, &self.settings.env.variables);
         let flag = || flags.get(&key.folded);
         let variable = || variables.folded(&key.folded);
-        let prefixed = || {
-            self.env_prefix
-                .as_ref()
-                .and_then(|prefix| variables.folded(&[prefix.as_str(), &key.folded].concat()))
-        };
+        let prefixed =
+            || self.env_prefix.and_then(|prefix| variables.folded(&[prefix, &key.folded].concat()));
         let files = || self.files.iter().map(|(file, value)| (*file, &**value));
         match key.layer {
             Layer::Flag | Layer::Variable if self.files_only => None,

@@ -1,7 +1,6 @@
 //! A name that no object has.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::stray;
@@ -16,7 +15,7 @@ pub fn findings<'a>(graph: &'a Graph<'a>, dangling: &[(&'a Link<'a>, Named<'a>)]
     let are_rivals = |(one, _): &(&Link<'a>, Named<'a>), (other, _): &(&Link<'a>, Named<'a>)| {
         one.row.exclusive && one.from() == other.from() && one.row.policy == other.row.policy
     };
-    let (mut findings, mut told) = (Vec::new(), HashSet::new());
+    let (mut findings, mut told) = (Vec::new(), HashSet::default());
     for rivals in dangling.chunk_by(are_rivals) {
         let guesses =
             rivals.iter().map(|&(link, named)| (named.name, named.field, object::guess(graph, link, named)));

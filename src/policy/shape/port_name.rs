@@ -1,7 +1,6 @@
 //! A port's name is invalid, missing or taken, or its number is given twice.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::json;
 
 use crate::facts::names::{is_dns_label, is_substituted_later};
@@ -143,7 +142,7 @@ fn unnamed<'a>(service: &Service<'a>, port: &ServicePort<'a>) -> Finding {
 }
 
 fn repeated_names(ports: Field<'_>) -> Vec<Finding> {
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     let check = |port| {
         let name = Field::get(port, "name");
         let first: Field<'_> = seen.insert(name.str()?, port).filter(|first| first.json() != port.json())?;

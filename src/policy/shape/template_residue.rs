@@ -8,6 +8,7 @@ use crate::facts::names::is_substituted_later;
 use crate::finding::{Change, Finding};
 use crate::kube::{Field, Kind, Object, Sweep};
 use crate::links::Graph;
+use crate::yaml::Data;
 
 /// What Go prints for a verb that does not fit its value, as in `%!s(int64=5432)`.
 static WRONG_VERB: LazyLock<Option<Regex>> =
@@ -22,27 +23,33 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         Kind::Secret | Kind::Definition => false,
         _ => !object.is_context && !object.kind_name.ends_with("Rule"),
     };
-    let mut open: Vec<Field<'a>> = Vec::new();
     let mut findings = Vec::new();
     for object in graph.objects.iter().filter(is_read) {
         object.sweep(Sweep::TemplateResidue, &mut findings, |findings| {
-            open.extend(object.root().entries().filter(|(key, _)| *key != "status").map(|(_, own)| own));
-            while let Some(at) = open.pop() {
-                match at.str() {
-                    Some(text) => findings.extend(check_text(at, text)),
-                    None => open.extend(at.items().chain(at.entries().map(|(_, own)| own))),
-                }
-            }
+            let parts = object.root().entries().filter(|(key, _)| *key != "status");
+            parts.rev().for_each(|(_, part)| walk(part, findings));
         });
     }
     findings
 }
 
-fn check_text(at: Field<'_>, text: &str) -> Option<Finding> {
+fn walk(at: Field<'_>, findings: &mut Vec<Finding>) {
+    match at.json() {
+        Data::String(text) if is_suspect(text) => findings.extend(check_text(at, text)),
+        Data::Array(_) => at.items().rev().for_each(|item| walk(item, findings)),
+        Data::Object(_) => at.entries().rev().for_each(|(_, own)| walk(own, findings)),
+        _ => {}
+    }
+}
+
+fn is_suspect(text: &str) -> bool {
     const LONGEST: usize = 512;
-    let is_suspect = text.len() <= LONGEST && text.bytes().any(|byte| b"%<[}+".contains(&byte));
+    text.len() <= LONGEST && text.bytes().any(|byte| matches!(byte, b'%' | b'<' | b'[' | b'}' | b'+'))
+}
+
+fn check_text(at: Field<'_>, text: &str) -> Option<Finding> {
     // Scripts and files test for such text on purpose.
-    if !is_suspect || text.contains(['\n', '|', ';']) || text.contains("{{") || is_substituted_later(text) {
+    if text.contains(['\n', '|', ';']) || text.contains("{{") || is_substituted_later(text) {
         return None;
     }
     let mended = |fault: &str, new: String| {

@@ -75,7 +75,7 @@ pub fn rewrites(audit: &Audit<'_>) -> Result<Rewrites> {
                 .map_err(|cause| anyhow!("{file}: cannot write into {declaration}, as {cause}"))?;
             rewrites.stale.push(format!("{declaration} in {file}"));
         }
-        rewrites.files.extend(render.is_edited(0).then(|| (file.into(), old, render.bytes(0).into_owned())));
+        rewrites.files.extend(render.is_edited(0).then(|| (file.into(), old, render.bytes(0))));
     }
     Ok(rewrites)
 }

@@ -1,6 +1,7 @@
 mod generate;
 mod properties;
 mod reading;
+mod routine;
 mod splicing;
 
 use super::{Budget, Document, Encoding, ReadError, split};

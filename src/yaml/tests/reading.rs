@@ -18,7 +18,7 @@ fn values(path: &Path) -> Option<Vec<Value>> {
     let (text, encoding) = Encoding::decode(bytes.clone()).ok()?;
     let mut documents = split(text, encoding);
     assert_eq!(
-        encoding.encode(documents.iter().map(|document| document.text()).collect()),
+        encoding.encode(&documents.iter().map(|document| document.text()).collect::<String>()),
         bytes,
         "{path:?}"
     );
@@ -90,7 +90,7 @@ fn stray_bytes_and_the_characters_that_stand_in_for_them_come_back() {
     let mut document = split(text.clone(), encoding).remove(0);
     document.read(&Budget::default()).unwrap();
     assert_eq!(document.value()["a"], "\u{fffd} \u{10ffe9}");
-    assert_eq!(encoding.encode(text), bytes);
+    assert_eq!(encoding.encode(&text), bytes);
 }
 
 #[test]
