@@ -63,6 +63,12 @@ impl Pointer {
 
     /// Every field on this path that is written, and not null.
     pub fn each<'a>(&self, base: Field<'a>) -> Vec<Field<'a>> {
+        let mut found = Vec::new();
+        self.add_each(base, &mut found);
+        found
+    }
+
+    pub fn add_each<'a>(&self, base: Field<'a>, found: &mut Vec<Field<'a>>) {
         fn descend<'a>(field: Field<'a>, steps: &[String], found: &mut Vec<Field<'a>>) {
             match steps {
                 _ if !field.exists() => {}
@@ -74,9 +80,7 @@ impl Pointer {
                 [step, rest @ ..] => descend(child(field, step), rest, found),
             }
         }
-        let mut found = Vec::new();
-        descend(self.start(base), &self.steps, &mut found);
-        found
+        descend(self.start(base), &self.steps, found);
     }
 
     /// Writes the field, and the maps that lead to it. A null removes it.

@@ -48,14 +48,19 @@ pub fn replaced(text: &str, old: &Address<'_>, new: &str) -> String {
 
 /// Each address and its offset, but for those in comments.
 fn scan(text: &str) -> impl Iterator<Item = (usize, Address<'_>)> {
-    let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
     let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
     let words = lines.flat_map(|line| line.split(|c: char| !is_of_a_word(c)));
     let hosts = words.filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()));
-    hosts.filter_map(move |host| Some((offset(host), read(text, offset(host), host)?)))
+    hosts.filter_map(move |host| Some((offset(host, text), around(host, text)?)))
 }
 
-fn read<'t>(text: &'t str, start: usize, host: &'t str) -> Option<Address<'t>> {
+fn offset(slice: &str, text: &str) -> usize {
+    slice.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// The address whose host is this slice of `text`.
+pub fn around<'t>(host: &'t str, text: &'t str) -> Option<Address<'t>> {
+    let start = offset(host, text);
     let (before, after) = (&text[..start], &text[start + host.len()..]);
     let scheme = before.strip_suffix("://").and_then(|rest| rest.rsplit(|c: char| !is_of_a_word(c)).next());
     // A variable, a path or a template may supply the rest of the name.

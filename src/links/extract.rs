@@ -44,7 +44,7 @@ pub fn named<'a>(index: &Index<'a>, rows: &Rows, row: &'a Reference, at: Field<'
         name,
         stated_namespace,
         namespace: stated_namespace.or(home.filter(|_| !row.to.anywhere)).filter(|_| !is_cluster_wide),
-        address: None,
+        host: None,
         lacks_namespace: takes_namespace
             && stated_namespace.is_none()
             && at.object.is_cluster_wide()
@@ -82,7 +82,7 @@ pub fn addresses<'a>(index: &Index<'a>, field: Field<'a>) -> Vec<Named<'a>> {
         namespace: address.namespace.or(home),
         lacks_namespace: false,
         holds: None,
-        address: Some(address),
+        host: Some(address.host),
     };
     address::all(text, is_wanted).into_iter().map(named).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::address::Address;
+use super::address::{self, Address};
 use super::made::Made;
 use super::reference::{Content, PortForm, Reference};
 use crate::facts::{Container, Probe, Target, TargetPort};
@@ -70,8 +70,15 @@ pub struct Named<'a> {
     /// It needs a namespace of its own, and states none.
     pub lacks_namespace: bool,
     pub holds: Option<Content>,
-    /// The part of the field that it is, where that is a text.
-    pub address: Option<Address<'a>>,
+    /// Where the field is a text, the slice of it that is the host.
+    pub(super) host: Option<&'a str>,
+}
+
+impl<'a> Named<'a> {
+    /// The part of the field that it is, where that is a text. It is read anew, to keep links small.
+    pub fn address(&self) -> Option<Address<'a>> {
+        address::around(self.host?, self.field.str()?)
+    }
 }
 
 pub struct Selected<'a> {
@@ -126,7 +133,7 @@ impl<'a> Link<'a> {
     }
 
     pub fn address(&self) -> Option<Address<'a>> {
-        self.named()?.address
+        self.named()?.address()
     }
 
     /// The policy that answers for its object.

@@ -46,28 +46,29 @@ impl Origin {
         }
     }
 
-    /// Where a row's paths start in an object of one of its kinds.
-    pub fn bases<'a>(&self, object: &'a Object<'a>) -> Vec<Field<'a>> {
+    /// Visits the fields at which a row's paths start in an object of one of its kinds.
+    fn visit_bases<'a>(&self, object: &'a Object<'a>, mut visit: impl FnMut(Field<'a>)) {
         let pod = || object.pod_template().map(|template| template.get("spec")).into_iter();
         match self.part {
             None if self.group.is_empty() || self.group.iter().any(|group| group == object.group()) => {
-                vec![object.root()]
+                visit(object.root());
             }
-            None | Some(Trait::Probe) => Vec::new(),
-            Some(Trait::Template) => object.pod_template().into_iter().collect(),
-            Some(Trait::Pod) => pod().collect(),
+            None | Some(Trait::Probe) => {}
+            Some(Trait::Template) => object.pod_template().into_iter().for_each(visit),
+            Some(Trait::Pod) => pod().for_each(visit),
             Some(Trait::Container) => pod()
                 .flat_map(|spec| spec.get("containers").items().chain(spec.get("initContainers").items()))
-                .collect(),
+                .for_each(visit),
         }
     }
 
     /// The places that `each` finds there, and for which `when` holds.
     pub fn places<'a>(&self, object: &'a Object<'a>, each: &[Pointer], when: &When) -> Vec<Field<'a>> {
-        let mut places = self.bases(object);
-        if !each.is_empty() {
-            places = places.iter().flat_map(|base| each.iter().flat_map(|path| path.each(*base))).collect();
-        }
+        let mut places = Vec::new();
+        self.visit_bases(object, |base| match each {
+            [] => places.push(base),
+            paths => paths.iter().for_each(|path| path.add_each(base, &mut places)),
+        });
         places.retain(|place| when.holds(*place));
         places
     }

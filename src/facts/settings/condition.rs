@@ -32,7 +32,7 @@ impl<'a> Scope<'_, 'a> {
         self.weigh(condition, &mut Some(deciding))
     }
 
-    /// Without `deciding`, an exception to what does not hold is not looked at.
+    /// Without `deciding`, it stops once the outcome is clear, and may say `Unset` for `No`.
     fn weigh(&self, condition: &Condition, deciding: &mut Option<&mut Vec<Setting<'a>>>) -> Truth {
         let Condition {
             setting,
@@ -87,9 +87,21 @@ impl<'a> Scope<'_, 'a> {
         if let Some(word) = address_has {
             and(self.address.split_whitespace().any(|own| own == word).into());
         }
-        all.iter().for_each(|part| and(self.weigh(part, deciding)));
-        any.iter().map(|part| self.weigh(part, deciding)).max().into_iter().for_each(&mut and);
-        if let Some(part) = not.as_ref().filter(|_| truth != Truth::No || deciding.is_some()) {
+        let may_stop = deciding.is_none();
+        let has_failed = |truth: Truth| may_stop && truth <= Truth::Unset;
+        for part in all {
+            if !has_failed(truth) {
+                truth = truth.min(self.weigh(part, deciding));
+            }
+        }
+        if !any.is_empty() && !has_failed(truth) {
+            let best = any.iter().fold(Truth::No, |best, part| match best {
+                Truth::Yes if may_stop => best,
+                _ => best.max(self.weigh(part, deciding)),
+            });
+            truth = truth.min(best);
+        }
+        if let Some(part) = not.as_ref().filter(|_| !has_failed(truth)) {
             truth = truth.min(match self.weigh(part, deciding) {
                 Truth::Yes => Truth::No,
                 Truth::Unknown => Truth::Unknown,

@@ -72,7 +72,9 @@ impl Key {
         used[0] = (folded.len() <= LONGEST_NAME).then_some(0);
         for start in 0..folded.len().min(LONGEST_NAME) {
             let Some(before) = used[start] else { continue };
-            for (word, at) in words.iter().filter(|(word, _)| folded[start..].starts_with(word.as_str())) {
+            let rest = &folded.as_bytes()[start..];
+            let starts_it = |word: &[u8]| word.first() == rest.first() && rest.starts_with(word);
+            for (word, at) in words.iter().filter(|(word, _)| starts_it(word.as_bytes())) {
                 *used[start + word.len()].get_or_insert(0) |= before | 1 << at;
             }
         }

@@ -104,7 +104,7 @@ pub fn is_alike(search: &Search<'_>, known: Known<'_>) -> bool {
 /// Weighs the name of one of the `nearby` objects.
 pub fn resemblance<'a>(search: &mut Search<'a>, known: Known<'a>, nearby: &[Known<'a>]) {
     let (from, wanted, at) = (search.link.from(), search.named.name, known.object.name_field());
-    let (is_placeholder, is_address) = (search.is_placeholder(), search.named.address.is_some());
+    let (is_placeholder, is_address) = (search.is_placeholder(), search.named.address().is_some());
     let candidate = search.candidates.of(known);
     let is_prefixed = |long: &str, short: &str| {
         let prefix = long.strip_suffix(short).and_then(|rest| rest.strip_suffix('-'));

@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
 
     fn can_state_namespace(&self) -> bool {
         let to = &self.link.row.to;
-        match self.named.address {
+        match self.named.address() {
             Some(address) => address.namespace.is_some(),
             None => to.namespace.is_some() || self.link.row.syntax() != Syntax::Name || to.anywhere,
         }
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
                     Doubt::MadeByOperator,
                 ),
                 (known.object.is_context && !is_chained, Doubt::Stranger),
-                (is_weak && named.address.is_some(), Doubt::OtherRelease),
+                (is_weak && named.address().is_some(), Doubt::OtherRelease),
                 (is_weak && tellings(graph, named).next().is_some(), Doubt::MadeByWorkload),
             ];
             doubts.into_iter().filter(|(holds, _)| *holds).for_each(|(_, doubt)| candidate.doubt(doubt));

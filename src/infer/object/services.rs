@@ -101,7 +101,7 @@ fn by_use<'a>(search: &mut Search<'a>, service: &'a Service<'a>, is_sole: bool) 
         }
         return;
     }
-    if !is_related || named.address.is_some() {
+    if !is_related || named.address().is_some() {
         return;
     }
     if is_sole {

@@ -130,7 +130,7 @@ fn rename<'a>(
     let namespace =
         states_namespace.then(|| meant.namespace.or(stated).ok_or(NEEDS_NAMESPACE)).transpose()?;
     let new = namespace.map_or(meant.name.to_owned(), |namespace| format!("{namespace}/{}", meant.name));
-    if let Some(old) = named.address {
+    if let Some(old) = named.address() {
         let zone = old.host.splitn(3, '.').nth(2).into_iter();
         let host: Vec<&str> = [meant.name].into_iter().chain(namespace).chain(zone).collect();
         return Ok(Change::readdressing(named.field, &old, &(host.join(".") + &old.whole[old.host.len()..])));
