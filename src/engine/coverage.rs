@@ -84,7 +84,7 @@ pub fn of<'a>(graph: &'a Graph<'a>, exemptions: &Exemptions<'_, 'a>) -> Coverage
 
 fn gap<'a>(object: &'a Object<'a>) -> Option<Gap> {
     let name = || qualified(object.namespace, object.name);
-    if object.root().get("sops").exists() {
+    if object.is_encrypted {
         return Some(Gap::new("encrypted object", name(), "SOPS has yet to decrypt it"));
     }
     object.row.filter(|row| row.deploys).map(|_| Gap::unrendered(object.kind_name, name()))

@@ -110,7 +110,7 @@ impl<'p, 'a> Exemptions<'p, 'a> {
 /// The ids in the annotation, in lower case.
 fn ignored<'a>(object: &'a Object<'a>) -> impl Iterator<Item = (Field<'a>, String)> {
     let on_pods = object.pod_template().map(|template| template.at(&["metadata", "annotations", ANNOTATION]));
-    on_pods.into_iter().chain([object.annotation(ANNOTATION)]).flat_map(|at| {
+    on_pods.into_iter().chain(object.mark(ANNOTATION)).flat_map(|at| {
         let list = at.text().map(|list| list.to_ascii_lowercase());
         let ids = |list: &str| -> Vec<String> {
             let ids = list.split(|c: char| c == ',' || c.is_whitespace()).filter(|id| !id.is_empty());

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use json_patch::PatchOperation;
 
 use super::choose::Chosen;
 use super::{Fate, Verdict};
@@ -79,11 +80,21 @@ pub fn without_comments(render: &mut Render, edits: Vec<Edit>) -> Vec<Edit> {
 /// A document's value after these edits.
 fn patched<'e>(render: &Render, index: usize, edits: impl IntoIterator<Item = &'e Edit>) -> Option<Data> {
     let mut document = render.document(index).value().clone();
-    for (object, operations) in group(edits.into_iter().map(|edit| (edit.object, edit.operation.clone()))) {
+    for (object, edits) in group(edits.into_iter().map(|edit| (edit.object, edit))) {
         let object = document.pointer_mut(render.home(object).1)?;
-        let mut value = object.to_json();
-        json_patch::patch_unsafe(&mut value, &operations).ok()?;
-        *object = Data::from(&value);
+        if edits.iter().all(|edit| matches!(edit.operation, PatchOperation::Replace(_))) {
+            for edit in &edits {
+                *object.pointer_mut(edit.path())? = edit.value()?.into();
+            }
+        } else {
+            let mut value = object.to_json();
+            json_patch::patch_unsafe(
+                &mut value,
+                &Vec::from_iter(edits.iter().map(|edit| edit.operation.clone())),
+            )
+            .ok()?;
+            *object = Data::from(&value);
+        }
     }
     Some(document)
 }

@@ -35,15 +35,20 @@ impl<'a> LabelIndex<'a> {
     /// still has to match each. An unknown namespace narrows nothing.
     pub fn narrow(&self, selector: &Selector<'a>, namespace: Namespace<'a>) -> Vec<usize> {
         let indexed = selector.required().filter(|(key, _)| !self.runtime_keys.contains(key));
-        let by_label =
-            indexed.map(|(key, values)| values.iter().map(|value| self.with_label(key, value)).collect());
-        let by_namespace = namespace
-            .map(|_| vec![members(&self.by_namespace, &namespace), members(&self.by_namespace, &None)]);
-        let size = |lists: &Vec<&[usize]>| lists.iter().map(|list| list.len()).sum::<usize>();
-        let Some(rarest) = by_label.chain(by_namespace).min_by_key(size) else {
-            return (0..self.count).collect();
+        let by_label = indexed.map(|(key, values)| {
+            let lists = values.iter().map(move |value| self.with_label(key, value));
+            (lists.clone().map(<[usize]>::len).sum::<usize>(), lists)
+        });
+        let near = namespace.map(|_| [namespace, None].map(|own| members(&self.by_namespace, &own)));
+        let mut found: Vec<usize> = match (by_label.min_by_key(|(size, _)| *size), near) {
+            (Some((size, lists)), near)
+                if near.is_none_or(|[own, unknown]| size <= own.len() + unknown.len()) =>
+            {
+                lists.flatten().copied().collect()
+            }
+            (_, Some(near)) => near.concat(),
+            (_, None) => return (0..self.count).collect(),
         };
-        let mut found = rarest.concat();
         found.sort_unstable();
         found.dedup();
         found

@@ -104,16 +104,18 @@ impl Role {
 
 /// In lower case. Punctuation parts them, and so does a capital after a small letter.
 fn split(name: &str) -> impl Iterator<Item = String> {
-    let mut spaced = String::with_capacity(name.len());
-    let mut previous = ' ';
-    for c in name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { ' ' }) {
-        spaced.extend((c.is_ascii_uppercase() && previous.is_ascii_lowercase()).then_some(' '));
-        spaced.push(c.to_ascii_lowercase());
-        previous = c;
-    }
-    let words: Vec<String> =
-        spaced.split_whitespace().filter(|word| !FILLER.contains(word)).map(str::to_owned).collect();
-    words.into_iter()
+    let mut rest = name;
+    let next = move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        let ends = |pair: &[u8]| {
+            !pair[1].is_ascii_alphanumeric() || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
+        };
+        let word;
+        (word, rest) =
+            rest.split_at(rest.as_bytes().windows(2).position(ends).map_or(rest.len(), |last| last + 1));
+        (!word.is_empty()).then(|| word.to_ascii_lowercase())
+    };
+    std::iter::from_fn(next).filter(|word| !FILLER.contains(&word.as_str()))
 }
 
 pub fn words(name: &str) -> BTreeSet<String> {
@@ -174,7 +176,7 @@ pub fn is_placeholder(text: &str) -> bool {
 
 /// By Flux or envsubst, or by the chart that this render is the source of.
 pub fn is_substituted_later(text: &str) -> bool {
-    text.contains("${") || text.contains("{{") && text.contains("}}")
+    text.contains('{') && (text.contains("${") || text.contains("{{") && text.contains("}}"))
 }
 
 /// Whether a label says which application or component an object is.

@@ -54,12 +54,11 @@ pub fn of_all<'a>(index: &Index<'a>) -> Vec<Departure<'a>> {
                     .then(|| Schema::of_definition(definition.unskimmed(), version))?
             })
         });
-        // SOPS has yet to decrypt an object that it has marked.
         let walk = |found: &mut Vec<Departure<'a>>| {
             found.extend(
                 schema
                     .iter()
-                    .filter(|_| !object.root().get("sops").exists())
+                    .filter(|_| !object.is_encrypted)
                     .flat_map(|schema| departures(object.root(), *schema)),
             )
         };

@@ -25,7 +25,7 @@ use crate::kube::{
 pub struct Facts<'a> {
     index: Index<'a>,
     pub context: &'a Context,
-    pods: OnceCell<(Vec<Pod<'a>>, LabelIndex<'a>)>,
+    pods: OnceCell<Pods<'a>>,
     services: OnceCell<Services<'a>>,
     bindings: OnceCell<Bindings<'a>>,
     installed: OnceCell<Installed<'a>>,
@@ -33,8 +33,15 @@ pub struct Facts<'a> {
     shared: Shared<'a>,
 }
 
+struct Pods<'a> {
+    all: Vec<Pod<'a>>,
+    owners: Vec<ObjectId>,
+    labels: LabelIndex<'a>,
+}
+
 struct Services<'a> {
     all: Vec<Service<'a>>,
+    ids: Vec<ObjectId>,
     labels: LabelIndex<'a>,
     by_pod: OnceCell<Groups<ObjectId, usize>>,
 }
@@ -74,7 +81,7 @@ impl<'a> Facts<'a> {
         self.bindings.get_or_init(|| Bindings::new(self)).permission(self, pod, verb, resource)
     }
 
-    fn indexed_pods(&'a self) -> &'a (Vec<Pod<'a>>, LabelIndex<'a>) {
+    fn indexed_pods(&'a self) -> &'a Pods<'a> {
         self.pods.get_or_init(|| {
             let pod = |owner: &'a Object<'a>| match owner.kind {
                 Kind::Workload => Pod::read(owner).filter(|_| !self.is_folded(owner)),
@@ -86,17 +93,17 @@ impl<'a> Facts<'a> {
             let pods: Vec<Pod<'a>> = self.objects.iter().filter_map(pod).collect();
             let mut labels = LabelIndex::default();
             pods.iter().for_each(|pod| labels.add(self.namespace(pod.owner), &pod.labels));
-            (pods, labels)
+            Pods { owners: pods.iter().map(|pod| pod.owner.id).collect(), all: pods, labels }
         })
     }
 
     pub fn pods(&'a self) -> &'a [Pod<'a>] {
-        &self.indexed_pods().0
+        &self.indexed_pods().all
     }
 
     pub fn pod_of(&'a self, owner: &Object<'a>) -> Option<&'a Pod<'a>> {
-        let pods = self.pods();
-        pods.binary_search_by_key(&owner.id, |pod| pod.owner.id).ok().map(|index| &pods[index])
+        let Pods { all, owners, .. } = owner.kind.has_pods().then(|| self.indexed_pods())?;
+        all.get(owners.binary_search(&owner.id).ok()?)
     }
 
     /// Every running container, with its pod.
@@ -106,7 +113,7 @@ impl<'a> Facts<'a> {
 
     /// Of equal copies a cluster holds one, so the first stands for all.
     pub fn select_pods(&'a self, selector: &Selector<'a>, namespace: Namespace<'a>) -> Vec<&'a Pod<'a>> {
-        let (pods, labels) = self.indexed_pods();
+        let Pods { all: pods, labels, .. } = self.indexed_pods();
         let narrowed = labels.narrow(selector, namespace).into_iter().map(|member| &pods[member]);
         narrowed
             .filter(|pod| !self.is_repeat(pod.owner))
@@ -127,7 +134,12 @@ impl<'a> Facts<'a> {
             let all: Vec<Service<'a>> = self.all(Kind::Service).iter().map(read).collect();
             let mut labels = LabelIndex::default();
             all.iter().for_each(|service| labels.add(self.namespace(service.object), &service.labels));
-            Services { by_pod: OnceCell::new(), all, labels }
+            Services {
+                by_pod: OnceCell::new(),
+                ids: all.iter().map(|own| own.object.id).collect(),
+                all,
+                labels,
+            }
         })
     }
 
@@ -136,8 +148,8 @@ impl<'a> Facts<'a> {
     }
 
     pub fn service(&'a self, object: &Object<'a>) -> Option<&'a Service<'a>> {
-        let all = self.services();
-        all.binary_search_by_key(&object.id, |service| service.object.id).ok().map(|index| &all[index])
+        let Services { all, ids, .. } = (object.kind == Kind::Service).then(|| self.indexed_services())?;
+        all.get(ids.binary_search(&object.id).ok()?)
     }
 
     pub fn services_of(&'a self, pod: &Pod<'a>) -> impl Iterator<Item = &'a Service<'a>> + Clone + use<'a> {

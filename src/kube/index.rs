@@ -10,6 +10,9 @@ use super::groups::{Groups, group, members};
 use super::kinds::Kind;
 use super::object::{Object, ObjectId};
 
+/// Most namesakes are the few objects of one application, each of another kind. They need no index.
+const FEW_NAMESAKES: usize = 16;
+
 /// An object's namespace. `None` is the release's, when nothing has told us its name.
 pub type Namespace<'a> = Option<&'a str>;
 
@@ -26,7 +29,7 @@ pub struct Index<'a> {
     pub release_namespace: Namespace<'a>,
     by_kind: Groups<Kind, &'a Object<'a>>,
     by_name: Groups<&'a str, &'a Object<'a>>,
-    by_written_identity: Groups<(Namespace<'a>, &'a str), &'a Object<'a>>,
+    by_written_identity: OnceCell<Groups<(Namespace<'a>, &'a str), &'a Object<'a>>>,
     by_previous_name: Groups<&'a str, &'a Object<'a>>,
     sorted_names: OnceCell<Vec<&'a str>>,
     copies: OnceCell<HashMap<ObjectId, Rc<Copies<'a>>>>,
@@ -41,9 +44,7 @@ impl<'a> Index<'a> {
             release_namespace: None,
             by_kind: group(objects.iter().map(|object| (object.kind, object))),
             by_name: group(objects.iter().map(|object| (object.name, object))),
-            by_written_identity: group(
-                objects.iter().map(|object| ((object.namespace, object.name), object)),
-            ),
+            by_written_identity: OnceCell::new(),
             by_previous_name: group(renamed),
             sorted_names: OnceCell::new(),
             copies: OnceCell::new(),
@@ -93,14 +94,24 @@ impl<'a> Index<'a> {
         namespace: Namespace<'a>,
         name: &'a str,
     ) -> impl Iterator<Item = &'a Object<'a>> + Clone {
-        let written = |namespace: Namespace<'a>| members(&self.by_written_identity, &(namespace, name));
-        let unplaced = if may_be_same(namespace, self.release_namespace) { written(None) } else { &[] };
-        let placed = self.named(name).iter().filter(|object| object.namespace.is_some());
-        let exact = namespace.map_or(&[][..], |_| written(namespace));
+        let namesakes = self.named(name);
+        let written = |wanted: Namespace<'a>| {
+            let index = || group(self.objects.iter().map(|object| ((object.namespace, object.name), object)));
+            let near = match namesakes.len() {
+                ..=FEW_NAMESAKES => namesakes,
+                _ => members(self.by_written_identity.get_or_init(index), &(wanted, name)),
+            };
+            near.iter().filter(move |object| object.namespace == wanted)
+        };
+        let exact = namespace.is_some().then(|| written(namespace));
+        let unplaced = may_be_same(namespace, self.release_namespace).then(|| written(None));
+        let placed =
+            namespace.is_none().then(|| namesakes.iter().filter(|object| object.namespace.is_some()));
         exact
-            .iter()
-            .chain(unplaced)
-            .chain(placed.take(if namespace.is_none() { usize::MAX } else { 0 }))
+            .into_iter()
+            .flatten()
+            .chain(unplaced.into_iter().flatten())
+            .chain(placed.into_iter().flatten())
             .copied()
     }
 
@@ -163,9 +174,8 @@ impl<'a> Index<'a> {
 
     fn identities(&self) -> &HashMap<ObjectId, Rc<Copies<'a>>> {
         self.copies.get_or_init(|| {
-            // Most namesakes are the few objects of one application, each of another kind.
             let may_repeat = |all: &[&Object<'a>]| {
-                all.len() > 16
+                all.len() > FEW_NAMESAKES
                     || (1..all.len())
                         .any(|at| all[..at].iter().any(|other| other.kind_name == all[at].kind_name))
             };
@@ -187,7 +197,8 @@ impl<'a> Index<'a> {
 
     /// In a dump of a cluster, the object of the input that made this one and would undo an edit.
     pub fn owner(&self, object: &'a Object<'a>) -> Option<&'a Object<'a>> {
-        object.root().at(&["metadata", "ownerReferences"]).items().find_map(|reference| {
+        let references = object.is_owned.then(|| object.root().at(&["metadata", "ownerReferences"]))?;
+        references.items().find_map(|reference| {
             let mut namesakes = self.named(reference.get("name").str()?).iter().copied();
             namesakes.find(|owner| {
                 owner.id != object.id

@@ -21,12 +21,21 @@ impl<'a> Object<'a> {
         self.root().at(&["metadata", "labels"])
     }
 
+    pub fn annotations(&'a self) -> Option<Field<'a>> {
+        self.is_annotated.then(|| self.root().at(&["metadata", "annotations"]))
+    }
+
     pub fn annotation(&'a self, key: &str) -> Field<'a> {
         self.root().at(&["metadata", "annotations", key])
     }
 
+    /// An annotation that is there.
+    pub fn mark(&'a self, key: &str) -> Option<Field<'a>> {
+        self.annotations()?.get(key).present()
+    }
+
     pub fn is_hook(&'a self) -> bool {
-        self.annotation("helm.sh/hook").exists()
+        self.mark("helm.sh/hook").is_some()
     }
 
     /// Absent unless this is a workload.
@@ -50,7 +59,7 @@ impl<'a> Object<'a> {
 
     /// We run as a function or plugin, and Kustomize has yet to finish its build.
     pub fn is_in_kustomize_build(&'a self) -> bool {
-        self.annotation("kustomize.config.k8s.io/id").exists()
+        self.mark("kustomize.config.k8s.io/id").is_some()
     }
 
     /// Kustomize will still append a hash to the name.
@@ -59,10 +68,6 @@ impl<'a> Object<'a> {
     }
 
     fn kustomize_list(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.is_annotated
-            .then(|| self.annotation(key).str())
-            .flatten()
-            .into_iter()
-            .flat_map(|list| list.split(','))
+        self.mark(key).and_then(Field::str).into_iter().flat_map(|list| list.split(','))
     }
 }

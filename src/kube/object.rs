@@ -58,7 +58,11 @@ pub struct Object<'a> {
     pub is_context: bool,
     /// Its document, and its pointer there.
     pub(super) home: Option<(&'a Document, &'a str)>,
+    /// SOPS has yet to decrypt it.
+    pub is_encrypted: bool,
+    // Most objects have neither, and in a large render each look into one is a cache miss.
     pub(super) is_annotated: bool,
+    pub(super) is_owned: bool,
     whole: OnceCell<Option<Box<Data>>>,
     paths: Paths<'a>,
 }
@@ -71,14 +75,13 @@ pub enum Sweep {
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn new(id: ObjectId, document: &'a Document, pointer: &'a str, kinds: &'a Kinds) -> Self {
-        let bare = Self::bare(document.value().pointer(pointer).unwrap_or(Data::NULL));
-        let group = bare.group();
-        let row = kinds.row(Some(group), bare.kind_name);
+    /// With what is known of its kind.
+    pub(super) fn described(self, kinds: &'a Kinds) -> Self {
+        let group = self.group();
+        let row = kinds.row(Some(group), self.kind_name);
         let is_custom = group.contains('.') && !group.ends_with(".k8s.io");
         let unknown = if is_custom { Kind::Custom } else { Kind::Other };
-        let kind = row.filter(|row| !row.deploys).map_or(unknown, |row| row.is);
-        Self { id, kind, row, home: Some((document, pointer)), ..bare }
+        Self { kind: row.filter(|row| !row.deploys).map_or(unknown, |row| row.is), row, ..self }
     }
 
     /// Keeps an object's place in a render, and says nothing.
@@ -102,7 +105,9 @@ impl<'a> Object<'a> {
             name: text(metadata, "name"),
             namespace: Some(text(metadata, "namespace")).filter(|name| !name.is_empty()),
             value,
+            is_encrypted: !value["sops"].is_null(),
             is_annotated: metadata.get("annotations").is_some(),
+            is_owned: metadata.get("ownerReferences").is_some(),
             whole: OnceCell::new(),
             paths: Paths::default(),
         }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
 
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::groups::group;
@@ -126,8 +127,22 @@ impl Render {
     }
 
     pub fn objects<'a>(&'a self, kinds: &'a Kinds) -> Vec<Object<'a>> {
-        let homes = self.homes.iter().enumerate();
-        homes.map(|(id, home)| Object::new(id, self.document(home.document), &home.pointer, kinds)).collect()
+        // Objects share one copy of the texts that are compared most, which then stays in the CPU's cache.
+        let mut texts: HashSet<&'a str> = HashSet::default();
+        let mut shared = |text: &'a str| {
+            texts.get(text).copied().unwrap_or_else(|| {
+                texts.insert(text);
+                text
+            })
+        };
+        let object = |(id, home): (ObjectId, &'a Home)| {
+            let mut object = Object::bare(self.value(id));
+            (object.id, object.home) = (id, Some((self.document(home.document), home.pointer.as_str())));
+            (object.api_version, object.kind_name) = (shared(object.api_version), shared(object.kind_name));
+            object.namespace = object.namespace.map(&mut shared);
+            object.described(kinds)
+        };
+        self.homes.iter().enumerate().map(object).collect()
     }
 
     /// Its objects, then those of `context` that it does not replace.

@@ -156,9 +156,7 @@ fn custom(schema: &Data) -> Type<'_> {
 impl<'a> Fields<'a> {
     pub fn get(self, name: &str) -> Option<Schema<'a>> {
         match self {
-            Self::BuiltIn(all) => {
-                all.binary_search_by_key(&name, |own| own.name).ok().map(|at| all[at].schema)
-            }
+            Self::BuiltIn(all) => all.iter().find(|own| own.name == name).map(|own| own.schema),
             Self::Custom(schema) => schema["properties"].get(name).map(Schema::Custom),
         }
     }
@@ -224,9 +222,6 @@ mod tests {
     fn the_table_is_of_this_format_and_every_type_in_it_is_defined() {
         assert!(TEXT.starts_with("version 1\n"));
         for (_, line) in TABLE.iter().filter(|(name, _)| !name.contains('/')) {
-            let names: Vec<&str> =
-                line.text.split(' ').filter_map(|field| field.split(['!', '|', '=']).next()).collect();
-            assert!(names.is_sorted(), "{names:?}");
             for name in line.text.split(' ').filter_map(|field| field.rsplit(['=', ']', '}']).next()) {
                 assert!(name == "any" || !matches!(built_in(name), Type::Any), "{name}");
             }

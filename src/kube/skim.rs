@@ -21,7 +21,7 @@ pub fn read(documents: &mut [Document], depth: Depth<'_>, budget: &Budget) -> Ve
     let skims = matches!(depth, Depth::Needed(kinds) if !kinds.iter().any(is_definition));
     let mut errors: Vec<(usize, ReadError)> = Vec::new();
     for (index, document) in documents.iter_mut().enumerate() {
-        let skip = (skims && is_large_definition(document.text())).then_some(SCHEMAS);
+        let skip = (skims && is_large_definition(document.text())).then_some(&SCHEMAS);
         errors.extend(document.read_skipping(skip, budget).err().map(|error| (index, error)));
         if errors.last().is_some_and(|(_, error)| error.past_limit) {
             break;

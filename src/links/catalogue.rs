@@ -127,7 +127,7 @@ pub struct Mention<'a> {
 pub fn mentions<'a>(index: &Index<'a>) -> Groups<&'a str, Mention<'a>> {
     let mut open: Vec<Mention<'a>> = Vec::new();
     for object in index.objects {
-        open.push(Mention { at: object.root().at(&["metadata", "annotations"]), label: "" });
+        open.extend(object.annotations().map(|at| Mention { at, label: "" }));
         if object.row.is_none()
             || matches!(object.kind, Kind::Monitor | Kind::Ingress)
             || object.kind != Kind::Workload && object.kind.has_pods()
@@ -157,7 +157,8 @@ pub fn mentions<'a>(index: &Index<'a>) -> Groups<&'a str, Mention<'a>> {
         found.extend(names.filter(|name| !name.is_empty()).map(|name| (name, mention)));
         open.extend(at.items().map(|at| Mention { at, label }));
         let naming = at.entries().filter(|(key, _)| {
-            !key.to_ascii_lowercase().ends_with("labels") && !key.starts_with("meta.helm.sh")
+            !key.as_bytes().last_chunk::<6>().is_some_and(|end| end.eq_ignore_ascii_case(b"labels"))
+                && !key.starts_with("meta.helm.sh")
         });
         open.extend(naming.map(|(label, at)| Mention { at, label }));
     }

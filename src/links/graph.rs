@@ -26,6 +26,8 @@ pub struct Graph<'a> {
 struct Links<'a> {
     /// In the order of their objects.
     all: Vec<Link<'a>>,
+    /// For each object and one more, where its links start.
+    starts: Vec<usize>,
     /// Those of which something dangles.
     dangling: Vec<usize>,
     by_target: OnceCell<Groups<ObjectId, usize>>,
@@ -68,7 +70,10 @@ impl<'a> Graph<'a> {
             };
             let dangling =
                 (0..all.len()).filter(|&at| !all[at].from().is_context && dangles(&all[at])).collect();
-            Links { by_target: OnceCell::new(), by_port: OnceCell::new(), dangling, all }
+            let mut starts = Vec::with_capacity(self.objects.len() + 1);
+            all.iter().enumerate().for_each(|(at, link)| starts.resize(link.from().id + 1, at));
+            starts.resize(self.objects.len() + 1, all.len());
+            Links { by_target: OnceCell::new(), by_port: OnceCell::new(), starts, dangling, all }
         })
     }
 
@@ -82,9 +87,8 @@ impl<'a> Graph<'a> {
     }
 
     pub fn links_from(&'a self, object: &Object<'a>) -> &'a [Link<'a>] {
-        let links = self.links();
-        let end = links.partition_point(|link| link.from().id <= object.id);
-        &links[links.partition_point(|link| link.from().id < object.id)..end]
+        let Links { all, starts, .. } = self.indexed();
+        &all[starts[object.id]..starts[object.id + 1]]
     }
 
     /// Also those that lead to what the object makes.

@@ -13,18 +13,21 @@ use super::rows::Rows;
 use super::table::PROBES;
 use super::{members, ports};
 use crate::facts::names::{is_identity_label, is_placeholder, is_substituted_later};
-use crate::facts::{Datum, Facts, Target};
+use crate::facts::{Datum, Facts, Pod, Target};
 use crate::kube::{Field, Kind, Namespace, Object, ObjectId, Selector};
 use crate::yaml::Data;
 
-/// A row, the kind and selector that it asks for, where it looks, and for a Service's own the number of its pods.
-type Selection<'a> = (*const Reference, &'a str, &'a Data, Vec<Namespace<'a>>, Option<usize>);
+/// A row, the kind and selector that it asks for, and where it looks.
+type Selection<'a> = (*const Reference, &'a str, &'a Data, Vec<Namespace<'a>>);
+/// Many links may lead to one large set.
+type SharedTargets<'a, Key> = RefCell<HashMap<Key, Rc<[Target<'a>]>>>;
 
 pub struct Resolver<'a> {
     facts: &'a Facts<'a>,
     rows: &'a Rows,
     providers: &'a Providers<'a>,
-    selected: RefCell<HashMap<Selection<'a>, Rc<[Target<'a>]>>>,
+    selected: SharedTargets<'a, Selection<'a>>,
+    behind_services: SharedTargets<'a, *const [&'a Pod<'a>]>,
     reached: ports::Reached<'a>,
 }
 
@@ -70,7 +73,14 @@ fn unresolved<'a>(row: &'a Reference, at: Field<'a>, wanted: Wanted<'a>) -> Link
 
 impl<'a> Resolver<'a> {
     pub fn new(facts: &'a Facts<'a>, rows: &'a Rows, providers: &'a Providers<'a>) -> Self {
-        Self { facts, rows, providers, selected: RefCell::default(), reached: RefCell::default() }
+        Self {
+            facts,
+            rows,
+            providers,
+            selected: RefCell::default(),
+            behind_services: RefCell::default(),
+            reached: RefCell::default(),
+        }
     }
 
     pub fn all(&self) -> Vec<Link<'a>> {
@@ -89,9 +99,11 @@ impl<'a> Resolver<'a> {
             }
             links.extend(of_probes.iter().filter_map(|row| self.probes(row, object)));
         }
+        let in_order = links.len();
         // Nobody in sight calls what a ConfigMap says that no pod uses.
+        let targets = links.iter().filter_map(|link| Some(link.target()?.object()));
         let used: HashSet<ObjectId> =
-            links.iter().filter_map(|link| Some(link.target()?.object().id)).collect();
+            targets.filter(|own| own.kind == Kind::ConfigMap).map(|own| own.id).collect();
         for object in objects().filter(|object| object.kind != Kind::ConfigMap || used.contains(&object.id)) {
             for row in rows(object, true) {
                 for (at, name) in
@@ -102,7 +114,9 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        links.sort_by_cached_key(|link| link.from().id);
+        if links.len() > in_order {
+            links.sort_by_cached_key(|link| link.from().id);
+        }
         links
     }
 
@@ -185,17 +199,20 @@ impl<'a> Resolver<'a> {
             .facts
             .service(link.from())
             .filter(|_| link.row.to.labels.is_some() && link.at == link.from().root());
-        let asked = (
-            std::ptr::from_ref(link.row),
-            *kind,
-            selected.field.json(),
-            namespaces.clone(),
-            own.map(|own| own.pods.len()),
-        );
-        let targets = Rc::clone(self.selected.borrow_mut().entry(asked).or_insert_with(|| match own {
-            Some(service) => service.pods.iter().copied().map(Target::Pod).collect(),
-            None => select(self.facts, kind, selector, namespaces).into(),
-        }));
+        let targets = match own {
+            Some(service) if service.pods.len() <= 1 => {
+                service.pods.iter().copied().map(Target::Pod).collect()
+            }
+            Some(service) => Rc::clone(
+                (self.behind_services.borrow_mut().entry(Rc::as_ptr(&service.pods)))
+                    .or_insert_with(|| service.pods.iter().copied().map(Target::Pod).collect()),
+            ),
+            None => {
+                let asked = (std::ptr::from_ref(link.row), *kind, selected.field.json(), namespaces.clone());
+                let select = || select(self.facts, kind, selector, namespaces).into();
+                Rc::clone(self.selected.borrow_mut().entry(asked).or_insert_with(select))
+            }
+        };
         // It gathers whatever carries a team's label, so what it misses here says nothing.
         let is_cluster_wide = link.row.speaks == Some(Speaks::Metrics)
             && link.row.to.namespaces.as_ref().is_some_and(|path| path.get(link.at).get("any").is_true())

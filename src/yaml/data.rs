@@ -106,8 +106,10 @@ impl Map {
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.pairs().len() == other.pairs().len()
-            && self.pairs().iter().all(|(key, value)| other.get(key) == Some(value))
+        let is_there = |((key, value), (abreast, its)): (&Pair, &Pair)| {
+            if key == abreast { value == its } else { other.get(key) == Some(value) }
+        };
+        self.pairs().len() == other.pairs().len() && self.pairs().iter().zip(other.pairs()).all(is_there)
     }
 }
 

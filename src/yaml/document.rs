@@ -108,7 +108,7 @@ impl Document {
     }
 
     /// Reads it as `read` does, stepping over the blocks of `skip` now and in every later parse.
-    pub fn read_skipping(&mut self, skip: Option<Skip>, budget: &Budget) -> Result<(), ReadError> {
+    pub fn read_skipping(&mut self, skip: Option<&'static Skip>, budget: &Budget) -> Result<(), ReadError> {
         self.reading.skip = skip;
         self.content = Rc::default();
         self.read(budget)

@@ -16,7 +16,7 @@ use super::{ReadError, json, lines, routine};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Reading {
-    pub skip: Option<Skip>,
+    pub skip: Option<&'static Skip>,
     /// The text holds stand-ins for bytes that were not UTF-8.
     pub damaged: bool,
     /// Even where it is routine.

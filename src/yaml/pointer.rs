@@ -9,5 +9,8 @@ pub fn steps(pointer: &str) -> impl Iterator<Item = String> {
 
 /// `pointer` with one more step.
 pub fn child_pointer(pointer: &str, step: &str) -> String {
-    format!("{pointer}/{}", step.replace('~', "~0").replace('/', "~1"))
+    match step.contains(['~', '/']) {
+        true => [pointer, "/", &step.replace('~', "~0").replace('/', "~1")].concat(),
+        false => [pointer, "/", step].concat(),
+    }
 }

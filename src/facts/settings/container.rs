@@ -1,5 +1,7 @@
 //! All that one container is given: flags, variables and files.
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
 
 use super::files::{self, File, FileCache};
@@ -31,6 +33,7 @@ pub struct Settings<'a> {
     pub(super) words: Vec<String>,
     pub(super) mounts: Vec<Mount<'a>>,
     pub(super) files: Vec<File<'a>>,
+    may_hide_tls: OnceCell<bool>,
 }
 
 impl<'a> Settings<'a> {
@@ -50,6 +53,7 @@ impl<'a> Settings<'a> {
             env,
             words,
             mounts,
+            may_hide_tls: OnceCell::new(),
         }
     }
 
@@ -92,6 +96,10 @@ impl<'a> Settings<'a> {
     /// Whether TLS may be switched on in a way that no row knows, so that a missing setting does
     /// not prove plain text.
     pub fn may_hide_tls(&self) -> bool {
+        *self.may_hide_tls.get_or_init(|| self.hints_at_tls())
+    }
+
+    fn hints_at_tls(&self) -> bool {
         let mount_names = self
             .container
             .get("volumeMounts")

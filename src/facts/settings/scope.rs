@@ -82,8 +82,11 @@ impl<'s, 'a> Scope<'s, 'a> {
         let (flags, variables) = (&self.settings.flags, &self.settings.env.variables);
         let flag = || flags.get(&key.folded);
         let variable = || variables.folded(&key.folded);
-        let prefixed =
-            || self.env_prefix.and_then(|prefix| variables.folded(&[prefix, &key.folded].concat()));
+        let prefixed = || {
+            self.env_prefix
+                .filter(|_| !variables.is_empty())
+                .and_then(|prefix| variables.folded(&[prefix, &key.folded].concat()))
+        };
         let files = || self.files.iter().map(|(file, value)| (*file, &**value));
         match key.layer {
             Layer::Flag | Layer::Variable if self.files_only => None,

@@ -78,6 +78,10 @@ impl<'a> Variables<'a> {
         self.own.set(setting);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.own.all.is_empty() && self.imported.all.is_empty()
+    }
+
     pub fn named(&self, name: &str) -> Option<&Setting<'a>> {
         [&self.own, &self.imported]
             .into_iter()
