@@ -1,28 +1,54 @@
-//! Bundles `policies/` as JSON, which the binary reads many times faster than YAML at each start.
+//! Bundles `policies/` as tables of JSON. The binary parses only the entries that a render needs.
 
 use std::error::Error;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=policies");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for (folder, name) in
-        [("policies", "policies"), ("policies/api", "api"), ("policies/products", "products")]
-    {
-        fs::write(out.join(format!("{name}.json")), serde_json::to_vec(&files(folder)?)?)?;
-    }
-    let files = files("policies/references")?;
-    let rows =
-        |list: &'static str| files.iter().flat_map(move |file| file[list].as_array().into_iter().flatten());
-    fs::write(out.join("kinds.json"), serde_json::to_vec(&Vec::from_iter(rows("kinds")))?)?;
+    fs::write(out.join("api.json"), serde_json::to_vec(&files("policies/api")?)?)?;
+
+    let policies = files("policies")?;
+    let policies =
+        policies.iter().map(|file| (file["id"].as_str(), file["mode"].to_string(), file.to_string()));
+    fs::write(out.join("policies.rs"), array(policies))?;
+    fs::write(out.join("products.rs"), array(rows(&files("policies/products")?, "products").map(product)))?;
+
+    let references = files("policies/references")?;
+    fs::write(out.join("kinds.json"), serde_json::to_vec(&Vec::from_iter(rows(&references, "kinds")))?)?;
     for list in ["references", "provides"] {
-        let lines: String = rows(list).map(|row| format!("{}\t{row}\n", starts(&row["from"]))).collect();
-        fs::write(out.join(format!("{list}.tsv")), lines)?;
+        let rows = rows(&references, list).map(|row| (starts(&row["from"]), row.to_string()));
+        fs::write(out.join(format!("{list}.rs")), array(rows))?;
     }
+
+    let schemas = fs::read_to_string("policies/api/schemas.txt")?;
+    fs::write(
+        out.join("schemas.rs"),
+        array(schemas.lines().skip(2).filter_map(|line| line.split_once(' '))),
+    )?;
     Ok(())
+}
+
+/// As a Rust expression.
+fn array(entries: impl Iterator<Item = impl Debug>) -> String {
+    format!("&{:?}", Vec::from_iter(entries))
+}
+
+fn rows<'f>(files: &'f [Value], list: &'f str) -> impl Iterator<Item = &'f Value> {
+    files.iter().flat_map(move |file| file[list].as_array().into_iter().flatten())
+}
+
+/// What recognises the product, and then the parts that src/facts/product.rs leaves for later.
+fn product(row: &Value) -> [String; 4] {
+    let mut row = row.clone();
+    let source = std::mem::replace(&mut row["source"], json!(""));
+    let mut take = |key: &str| row.as_object_mut().and_then(|row| row.remove(key));
+    let (server, listeners) = (take("server").unwrap_or_default(), take("listeners").unwrap_or(json!([])));
+    [row, source, server, listeners].map(|part| part.to_string())
 }
 
 /// As src/links/table.rs finds a row without parsing it.

@@ -33,7 +33,7 @@ fn the_page_of_policies_is_current() {
     let policies = policy::built_in().unwrap();
     assert_current(
         "policies.md",
-        &manual(&policies.iter().map(|policy| &policy.description).collect::<Vec<_>>()),
+        &manual(&policies.iter().map(|policy| &*policy.description).collect::<Vec<_>>()),
     );
 }
 

@@ -21,7 +21,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Status> {
     let plan = plan::build(&config::complete(arguments.options)?)?;
-    let policies: Vec<&Description> = plan.policies.iter().map(|(policy, _)| &policy.description).collect();
+    let policies: Vec<&Description> = plan.policies.iter().map(|(policy, _)| &*policy.description).collect();
     let asked = arguments.words.join(" ");
     let by_id: Vec<&Description> = policies.iter().copied().filter(|policy| policy.id == asked).collect();
     let found = if by_id.is_empty() { explain::causes(&policies, &asked) } else { by_id };

@@ -98,7 +98,7 @@ fn load(options: &Options) -> Result<(Vec<Policy>, Vec<Product>, Rows)> {
 
 fn mode(options: &Options, policy: &Policy) -> Mode {
     let lists = |ids: &[String]| ids.iter().any(|id| id == policy.id());
-    match options.policies.get(policy.id()).copied().unwrap_or(policy.description.mode) {
+    match options.policies.get(policy.id()).copied().unwrap_or(policy.mode) {
         _ if lists(&options.ignore) || !options.select.is_empty() && !lists(&options.select) => Mode::Off,
         Mode::Off if !lists(&options.select) => Mode::Off,
         Mode::Off | Mode::Mend if options.unsafe_fixes == Some(true) => Mode::MendUnsafe,

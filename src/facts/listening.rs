@@ -1,5 +1,7 @@
 //! What a container listens on, by its settings and the product rows that know them.
 
+use std::cell::LazyCell;
+
 use super::listener::{Address, Listener, is_loopback};
 use super::pod::{Container, Pod};
 use super::product::{Condition, ListenerRow, Product};
@@ -15,13 +17,13 @@ struct Reading<'s, 'a> {
     container: &'s Container<'a>,
     product: &'a Product,
     row: &'a ListenerRow,
-    doubt: Option<&'static str>,
+    doubt: &'s dyn Fn() -> Option<&'static str>,
 }
 
 impl<'a> Reading<'_, 'a> {
     fn witness(&self, witness: Witness<'a>, can_be_overridden: bool) -> Witness<'a> {
         let unread = (can_be_overridden && self.settings.are_incomplete()).then_some(UNREAD);
-        Witness { doubt: self.doubt.or(unread), ..witness.by_row(&self.product.name) }
+        Witness { doubt: (self.doubt)().or(unread), ..witness.by_row(&self.product.name) }
     }
 
     fn listeners(&self, scope: &Scope<'_, 'a>) -> Vec<Listener<'a>> {
@@ -135,14 +137,15 @@ pub fn listeners<'a>(
     settings: &Settings<'a>,
 ) -> Vec<Listener<'a>> {
     let mut found: Vec<Listener<'a>> = Vec::new();
-    for product in products.iter().filter(|product| !product.listeners.is_empty()) {
+    for product in products.iter().filter(|product| product.when.is_some() || !product.listeners.is_empty()) {
         let scope = Scope::new(settings, product);
         if product.when.as_ref().is_some_and(|when| !scope.holds(when)) {
             continue;
         }
-        let doubt = product.server.as_ref().filter(|server| !scope.holds(server)).map(|_| NOT_THE_SERVER);
-        for row in &product.listeners {
-            let reading = Reading { settings, container, product, row, doubt };
+        let may_be_a_client = || product.server.iter().any(|server| !scope.holds(server));
+        let doubt = LazyCell::new(|| may_be_a_client().then_some(NOT_THE_SERVER));
+        for row in product.listeners.iter() {
+            let reading = Reading { settings, container, product, row, doubt: &|| *doubt };
             match &row.each {
                 None => found.extend(reading.listeners(&scope)),
                 Some(each) => {

@@ -5,19 +5,20 @@ use serde::Deserialize;
 
 use super::names::Role;
 use super::settings::{Key, Reader};
-use crate::yaml::one_or_many;
+use crate::yaml::{Embedded, one_or_many};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Product {
     pub name: String,
     /// Where the facts of this row come from.
-    pub source: String,
+    pub source: Embedded<String>,
     /// How to recognise it. Without this, a listener exists wherever its address is set.
     pub when: Option<Condition>,
     /// What shows that a container is the server itself, and no client that shares its settings.
     /// Without this, `when` does.
-    pub server: Option<Condition>,
+    #[serde(default)]
+    pub server: Embedded<Option<Condition>>,
     /// Each setting can also be a variable with this prefix.
     pub env_prefix: Option<Key>,
     /// Only the files that these settings name are the product's.
@@ -35,7 +36,7 @@ pub struct Product {
     pub settings_in_image: bool,
     pub reader: Option<Reader>,
     #[serde(default)]
-    pub listeners: Vec<ListenerRow>,
+    pub listeners: Embedded<Vec<ListenerRow>>,
     pub client: Option<ClientRow>,
     pub installed: Option<Installation>,
     pub replica_ca: Option<ReplicaCa>,
@@ -196,7 +197,7 @@ impl Product {
                 ]
             });
             let conditions = of_listeners
-                .chain([self.when.as_ref(), self.server.as_ref()])
+                .chain([self.when.as_ref(), Option::as_ref(&self.server)])
                 .chain(self.replica_ca.iter().map(|row| row.when.as_ref()));
             conditions.flatten().try_for_each(Condition::validate)
         }
@@ -242,12 +243,17 @@ impl Condition {
 }
 
 pub fn built_in() -> serde_json::Result<Vec<Product>> {
-    #[derive(Deserialize)]
-    struct File {
-        products: Vec<Product>,
+    const ROWS: &[[&str; 4]] = include!(concat!(env!("OUT_DIR"), "/products.rs"));
+    let mut products = Vec::with_capacity(ROWS.len());
+    for [rest, source, server, listeners] in ROWS {
+        products.push(Product {
+            source: Embedded::json(source),
+            server: Embedded::json(server),
+            listeners: Embedded::json(listeners),
+            ..serde_json::from_str(rest)?
+        });
     }
-    let files: Vec<File> = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/products.json")))?;
-    Ok(files.into_iter().flat_map(|file| file.products).collect())
+    Ok(products)
 }
 
 /// The last part of an image's name, which mirrors keep, and its tag.

@@ -9,17 +9,13 @@ use std::sync::{LazyLock, OnceLock};
 use foldhash::HashMap;
 
 use crate::yaml::{Data, Pair};
-const TEXT: &str = include_str!("../../policies/api/schemas.txt");
 
-struct Line {
-    text: &'static str,
-    fields: OnceLock<Vec<Property<'static>>>,
-}
-
-static TABLE: LazyLock<HashMap<&'static str, Line>> = LazyLock::new(|| {
-    let lines = TEXT.lines().skip(2).filter_map(|line| line.split_once(' '));
-    lines.map(|(name, text)| (name, Line { text, fields: OnceLock::new() })).collect()
-});
+/// Each line's first word, and the rest.
+const LINES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
+static LINE_BY_NAME: LazyLock<HashMap<&str, usize>> =
+    LazyLock::new(|| LINES.iter().map(|(name, _)| *name).zip(0..).collect());
+static FIELDS_BY_LINE: [OnceLock<Vec<Property<'static>>>; LINES.len()] =
+    [const { OnceLock::new() }; LINES.len()];
 
 #[derive(Debug, Clone, Copy)]
 pub enum Schema<'a> {
@@ -69,11 +65,11 @@ impl<'a> Schema<'a> {
     pub const METADATA: Self = Self::BuiltIn("meta.v1.ObjectMeta");
 
     pub fn of_kind(api_version: &str, kind: &str) -> Option<Self> {
-        TABLE.get(format!("{api_version}/{kind}").as_str()).map(|line| Self::BuiltIn(line.text))
+        LINE_BY_NAME.get(format!("{api_version}/{kind}").as_str()).map(|&line| Self::BuiltIn(LINES[line].1))
     }
 
     pub fn of_every_kind() -> impl Iterator<Item = Self> {
-        TABLE.iter().filter(|(name, _)| name.contains('/')).map(|(_, line)| Self::BuiltIn(line.text))
+        LINES.iter().filter(|(name, _)| name.contains('/')).map(|(_, text)| Self::BuiltIn(text))
     }
 
     pub fn of_definition(definition: &'a Data, version: &str) -> Option<Self> {
@@ -130,9 +126,10 @@ fn built_in<'a>(name: &'static str) -> Type<'a> {
             Type::List(Schema::BuiltIn(name.split_once(']').map_or("", |(_, item)| item)))
         }
         _ if name.starts_with("{}") => Type::Map(Schema::BuiltIn(&name[2..])),
-        _ => TABLE.get(name).map_or(Type::Any, |line| {
+        _ => LINE_BY_NAME.get(name).map_or(Type::Any, |&line| {
             Type::Object(Fields::BuiltIn(
-                line.fields.get_or_init(|| line.text.split(' ').filter_map(property).collect()),
+                FIELDS_BY_LINE[line]
+                    .get_or_init(|| LINES[line].1.split_ascii_whitespace().filter_map(property).collect()),
             ))
         }),
     }
@@ -220,9 +217,9 @@ mod tests {
 
     #[test]
     fn the_table_is_of_this_format_and_every_type_in_it_is_defined() {
-        assert!(TEXT.starts_with("version 1\n"));
-        for (_, line) in TABLE.iter().filter(|(name, _)| !name.contains('/')) {
-            for name in line.text.split(' ').filter_map(|field| field.rsplit(['=', ']', '}']).next()) {
+        assert!(include_str!("../../policies/api/schemas.txt").starts_with("version 1\n"));
+        for (_, text) in LINES.iter().filter(|(name, _)| !name.contains('/')) {
+            for name in text.split(' ').filter_map(|field| field.rsplit(['=', ']', '}']).next()) {
                 assert!(name == "any" || !matches!(built_in(name), Type::Any), "{name}");
             }
         }

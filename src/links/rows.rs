@@ -40,8 +40,8 @@ impl Rows {
         kinds.extend(serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/kinds.json")))?);
         Ok(Self {
             kinds,
-            references: Table::built_in(include_str!(concat!(env!("OUT_DIR"), "/references.tsv"))),
-            provides: Table::built_in(include_str!(concat!(env!("OUT_DIR"), "/provides.tsv"))),
+            references: Table::built_in(include!(concat!(env!("OUT_DIR"), "/references.rs"))),
+            provides: Table::built_in(include!(concat!(env!("OUT_DIR"), "/provides.rs"))),
         })
     }
 

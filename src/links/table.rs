@@ -1,12 +1,13 @@
 //! Rows, by the kind that each starts at. A built-in row is parsed when a render first needs it.
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
 
 use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::when::{Origin, Trait};
 use crate::kube::{Kind, Object};
+use crate::yaml::Embedded;
 
 /// Starts that are no kind. build.rs writes them too.
 pub const PROBES: &str = "<probe>";
@@ -15,23 +16,25 @@ const WORKLOADS: &str = "<workload>";
 
 #[derive(Debug)]
 pub struct Table<Row> {
-    /// Each with its JSON, unless it is the user's.
-    rows: Vec<(&'static str, OnceCell<Option<Box<Row>>>)>,
-    by_start: HashMap<String, Vec<usize>>,
+    /// The built-in rows come first.
+    rows: Vec<Embedded<Option<Row>>>,
+    first_own: usize,
+    by_start: HashMap<Cow<'static, str>, Vec<usize>>,
 }
 
 impl<Row> Default for Table<Row> {
     fn default() -> Self {
-        Self { rows: Vec::new(), by_start: HashMap::default() }
+        Self { rows: Vec::new(), first_own: 0, by_start: HashMap::default() }
     }
 }
 
 impl<Row: DeserializeOwned> Table<Row> {
-    /// From lines of starts, a tab and JSON.
-    pub(super) fn built_in(lines: &'static str) -> Self {
-        let mut table = Self::default();
-        for (starts, json) in lines.lines().filter_map(|line| line.split_once('\t')) {
-            table.push(starts.split(' '), json, OnceCell::new());
+    /// From each row's starts, parted by spaces, and its JSON.
+    pub(super) fn built_in(rows: &[(&'static str, &'static str)]) -> Self {
+        let mut table = Self { first_own: rows.len(), ..Self::default() };
+        table.rows.reserve(rows.len());
+        for (starts, json) in rows {
+            table.push(starts.split_ascii_whitespace().map(Cow::Borrowed), Embedded::json(json));
         }
         table
     }
@@ -43,27 +46,16 @@ impl<Row: DeserializeOwned> Table<Row> {
             Some(Origin { part: Some(Trait::Probe), .. }) => vec![PROBES.to_owned()],
             Some(_) => vec![WORKLOADS.to_owned()],
         };
-        self.push(starts.iter().map(String::as_str), "", Some(Box::new(row)).into());
+        self.push(starts.into_iter().map(Cow::Owned), Some(row).into());
     }
 
-    fn push<'s>(
-        &mut self,
-        starts: impl Iterator<Item = &'s str>,
-        json: &'static str,
-        row: OnceCell<Option<Box<Row>>>,
-    ) {
-        starts.for_each(|start| self.by_start.entry(start.to_owned()).or_default().push(self.rows.len()));
-        self.rows.push((json, row));
-    }
-
-    /// A test shows that every built-in row parses.
-    fn get(&self, place: usize) -> Option<&Row> {
-        let (json, row) = &self.rows[place];
-        row.get_or_init(|| serde_json::from_str(json).ok()).as_deref()
+    fn push(&mut self, starts: impl Iterator<Item = Cow<'static, str>>, row: Embedded<Option<Row>>) {
+        starts.for_each(|start| self.by_start.entry(start).or_default().push(self.rows.len()));
+        self.rows.push(row);
     }
 
     pub fn starting_at<'t>(&'t self, start: &str) -> impl Iterator<Item = &'t Row> + Clone + use<'t, Row> {
-        self.by_start.get(start).into_iter().flatten().filter_map(|&place| self.get(place))
+        self.by_start.get(start).into_iter().flatten().filter_map(|&place| self.rows[place].as_ref())
     }
 
     pub fn of<'t>(&'t self, object: &Object<'_>) -> impl Iterator<Item = &'t Row> + use<'t, Row> {
@@ -74,8 +66,7 @@ impl<Row: DeserializeOwned> Table<Row> {
 
     /// The user's.
     pub fn own(&self) -> impl Iterator<Item = &Row> {
-        let first = self.rows.partition_point(|(json, _)| !json.is_empty());
-        (first..self.rows.len()).filter_map(|place| self.get(place))
+        self.rows[self.first_own..].iter().flat_map(|row| row.as_ref())
     }
 
     pub fn place_among_own(&self, row: &Row) -> Option<usize> {
@@ -84,6 +75,6 @@ impl<Row: DeserializeOwned> Table<Row> {
 
     #[cfg(test)]
     pub fn all(&self) -> impl Iterator<Item = &Row> {
-        (0..self.rows.len()).map(|place| self.get(place).unwrap_or_else(|| panic!("{}", self.rows[place].0)))
+        self.rows.iter().flat_map(|row| row.as_ref())
     }
 }

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use super::definition::{Check, Description, Policy, Rule};
+use super::definition::{Check, Policy, Rule};
+use crate::yaml::Embedded;
 
 /// Each with what it checks beside its dangling links. Of two repairs that touch the same place, the
 /// earlier policy's lands first.
@@ -51,13 +52,15 @@ const CHECKS: &[(&str, &[Check])] = &[
 ];
 
 pub fn built_in() -> Result<Vec<Policy>> {
-    let mut descriptions: Vec<Description> =
-        serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/policies.json")))?;
+    /// Each file's id, its mode as JSON, and all of it as JSON.
+    const FILES: &[(Option<&str>, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/policies.rs"));
     let policy = |&(id, checks): &(&str, &'static [Check])| {
-        let index = descriptions.iter().position(|description| description.id == id);
-        let index = index.with_context(|| format!("policies/{id}.yaml is missing"))?;
+        let file = FILES.iter().find(|(own, ..)| *own == Some(id));
+        let (_, mode, description) = file.with_context(|| format!("policies/{id}.yaml is missing"))?;
         Ok(Policy {
-            description: descriptions.swap_remove(index),
+            id: id.to_owned(),
+            mode: serde_json::from_str(mode)?,
+            description: Embedded::json(description),
             rule: Rule::BuiltIn(checks),
             follows_links: true,
         })

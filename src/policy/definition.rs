@@ -7,6 +7,7 @@ use crate::finding::{Finding, Severity};
 use crate::infer::upgrade;
 use crate::kube::Kind;
 use crate::links::Graph;
+use crate::yaml::Embedded;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -23,7 +24,7 @@ pub enum Mode {
 }
 
 /// The text behind both `explain` and the docs.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Description {
     #[serde(rename = "version")]
@@ -47,7 +48,9 @@ pub(super) enum Rule {
 }
 
 pub struct Policy {
-    pub description: Description,
+    pub(super) id: String,
+    pub mode: Mode,
+    pub description: Embedded<Description>,
     pub(super) rule: Rule,
     /// A user's policy that has taken a built-in one's id does not.
     pub follows_links: bool,
@@ -55,12 +58,16 @@ pub struct Policy {
 
 impl Description {
     pub(super) fn new(id: String, summary: String) -> Self {
-        let (symptom, messages, explanation) = Default::default();
-        Self { _version: 1, id, summary, mode: Mode::Mend, symptom, messages, explanation }
+        Self { id, summary, ..Self::default() }
     }
 }
 
 impl Policy {
+    pub(super) fn new(description: Description, rule: Rule) -> Self {
+        let (id, mode) = (description.id.clone(), description.mode);
+        Self { id, mode, description: description.into(), rule, follows_links: true }
+    }
+
     /// For an id that only a user's reference rows have.
     pub fn of_rows(id: &str, source: &str) -> Self {
         let description = Description::new(
@@ -68,11 +75,11 @@ impl Policy {
             "A reference that your own rows describe leads nowhere.".to_owned(),
         );
         let description = Description { explanation: format!("Source: {source}"), ..description };
-        Self { description, rule: Rule::BuiltIn(&[]), follows_links: true }
+        Self::new(description, Rule::BuiltIn(&[]))
     }
 
     pub fn id(&self) -> &str {
-        &self.description.id
+        &self.id
     }
 
     pub fn is_built_in(&self) -> bool {

@@ -68,7 +68,7 @@ impl<'a> Call<'a> {
                 .products
                 .iter()
                 .filter(|row| Some(row.name.as_str()) == listener.origin.product);
-            rows.flat_map(|row| &row.listeners).any(|row| row.default_port == [port])
+            rows.flat_map(|row| row.listeners.iter()).any(|row| row.default_port == [port])
         };
         let other = listeners.iter().find(has_it_by_default)?;
         let stands_in = |listener: &&Listener<'a>| {

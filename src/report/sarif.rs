@@ -14,7 +14,7 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').
 
 pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
     let rules: IndexMap<&str, &Description> =
-        entries.iter().map(|entry| (entry.policy(), &entry.verdict.policy.description)).collect();
+        entries.iter().map(|entry| (entry.policy(), &*entry.verdict.policy.description)).collect();
     let result = |entry: &Entry<'_>| {
         let evidence = entry.evidence.iter().map(|(at, says)| (location(at, None), (*says).to_owned()));
         let declared = entry.origin.declared_by.iter().filter_map(|own| {

@@ -201,7 +201,7 @@ impl Loader<'_> {
         let WrittenPolicy { id, summary, explanation, symptom, mode, .. } = written;
         let mut description = Description::new(id, summary);
         (description.mode, description.symptom, description.explanation) = (mode, symptom, explanation);
-        Ok(Policy { description, rule: definition::Rule::User(Box::new(rule)), follows_links: true })
+        Ok(Policy::new(description, definition::Rule::User(Box::new(rule))))
     }
 
     fn operation(
