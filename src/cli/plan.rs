@@ -92,8 +92,8 @@ fn load(options: &Options) -> Result<(Vec<Policy>, Vec<Product>, Rows)> {
     // A user's row replaces the built-in row of the same name.
     let mut built_in = product::built_in()?;
     built_in.retain(|row| products.iter().all(|own| own.name != row.name));
-    products.extend(built_in);
-    Ok((policies, products, rows))
+    built_in.splice(..0, products);
+    Ok((policies, built_in, rows))
 }
 
 fn mode(options: &Options, policy: &Policy) -> Mode {

@@ -13,7 +13,7 @@ pub struct Context {
     pub namespace: Option<String>,
     /// What is installed in the cluster, and its version if stated.
     pub assumptions: BTreeMap<String, Option<Version>>,
-    pub products: Rc<[Product]>,
+    pub products: Rc<Vec<Product>>,
     /// Other releases, or a dump of the cluster.
     pub others: Rc<Render>,
     /// The input and `others` are all that there is.

@@ -53,7 +53,7 @@ fn read<'a>(products: &'a [Product], container: Field<'a>, kind: &'static str) -
     let mut calls = words.iter().enumerate().filter_map(|(index, word)| {
         let program = word.text.rsplit('/').next()?;
         let runs = |row: &&ClientRow| row.programs.iter().any(|own| own == program);
-        products.iter().find_map(|product| Some((index, product, product.client.as_ref().filter(runs)?)))
+        products.iter().find_map(|product| Some((index, product, product.client.as_deref().filter(runs)?)))
     });
     // Of several calls, one may be another's fallback.
     let (index, product, row) = calls.next().filter(|_| calls.next().is_none())?;

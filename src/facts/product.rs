@@ -14,7 +14,7 @@ pub struct Product {
     /// Where the facts of this row come from.
     pub source: Embedded<String>,
     /// How to recognise it. Without this, a listener exists wherever its address is set.
-    pub when: Option<Condition>,
+    pub when: Option<Box<Condition>>,
     /// What shows that a container is the server itself, and no client that shares its settings.
     /// Without this, `when` does.
     #[serde(default)]
@@ -37,9 +37,9 @@ pub struct Product {
     pub reader: Option<Reader>,
     #[serde(default)]
     pub listeners: Embedded<Vec<ListenerRow>>,
-    pub client: Option<ClientRow>,
-    pub installed: Option<Installation>,
-    pub replica_ca: Option<ReplicaCa>,
+    pub client: Option<Box<ClientRow>>,
+    pub installed: Option<Box<Installation>>,
+    pub replica_ca: Option<Box<ReplicaCa>>,
 }
 
 /// A program that exec probes run to call their own pod. With no `address` or `port`, it takes a URL.
@@ -63,7 +63,7 @@ pub struct ClientRow {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ListenerRow {
-    pub when: Option<Condition>,
+    pub when: Option<Box<Condition>>,
     /// One listener for each stanza under this key. Keys that start with a dot are the stanza's.
     pub each: Option<Key>,
     /// Stanzas that complete those of `each` which have the same `name`.
@@ -153,7 +153,7 @@ pub struct Installation {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ReplicaCa {
-    pub when: Option<Condition>,
+    pub when: Option<Box<Condition>>,
     /// The affected versions, by image tag.
     pub versions: Option<VersionReq>,
     /// The webhook is only on where the pod may create this resource.
@@ -190,15 +190,15 @@ impl Product {
         } else {
             let of_listeners = self.listeners.iter().flat_map(|row| {
                 [
-                    row.when.as_ref(),
+                    row.when.as_deref(),
                     row.tls.as_deref(),
                     row.client_certificate.as_deref(),
                     row.password.as_deref(),
                 ]
             });
             let conditions = of_listeners
-                .chain([self.when.as_ref(), Option::as_ref(&self.server)])
-                .chain(self.replica_ca.iter().map(|row| row.when.as_ref()));
+                .chain([self.when.as_deref(), Option::as_ref(&self.server)])
+                .chain(self.replica_ca.iter().map(|row| row.when.as_deref()));
             conditions.flatten().try_for_each(Condition::validate)
         }
     }

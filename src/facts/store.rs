@@ -5,8 +5,6 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
 use super::context::Context;
 use super::label_index::LabelIndex;
 use super::listener::Listener;
@@ -19,7 +17,7 @@ use super::settings::{Settings, Shared};
 use super::shape::{self, Departure};
 use super::target::Target;
 use crate::kube::{
-    Field, Groups, Index, Kind, Namespace, Object, ObjectId, Selector, group, may_be_same, members,
+    Cache, Field, Groups, Index, Kind, Namespace, Object, ObjectId, Selector, group, may_be_same, members,
 };
 
 pub struct Facts<'a> {
@@ -123,7 +121,7 @@ impl<'a> Facts<'a> {
 
     fn indexed_services(&'a self) -> &'a Services<'a> {
         self.services.get_or_init(|| {
-            let mut selected: HashMap<_, Rc<[&'a Pod<'a>]>> = HashMap::default();
+            let mut selected: Cache<_, Rc<[&'a Pod<'a>]>> = Cache::default();
             let read = |object: &&'a Object<'a>| {
                 let namespace = self.namespace(object);
                 let pods = selected.entry((object.spec().get("selector").json(), namespace));

@@ -4,8 +4,11 @@ use std::hash::Hash;
 use std::ops::Deref;
 
 use foldhash::HashMap;
+use indexmap::IndexMap;
 
 pub type Groups<K, V> = HashMap<K, Group<V>>;
+/// For keys that are costly to hash, such as selectors: it keeps their hashes while it grows.
+pub type Cache<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
 
 /// Most groups have one member, which then needs no allocation.
 pub enum Group<V> {

@@ -17,7 +17,7 @@ mod skim;
 
 pub use edit::Edit;
 pub use field::{Field, Place, Port};
-pub use groups::{Group, Groups, group, members};
+pub use groups::{Cache, Group, Groups, group, members};
 pub use index::{Index, Namespace, may_be_same};
 pub use kinds::{Kind, KindRow, Kinds, Scope};
 pub use object::{Identity, LAST_APPLIED, Object, ObjectId, Sweep, split_api_version, without_secret_values};

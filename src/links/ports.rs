@@ -3,19 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use foldhash::HashMap;
 use regex::Regex;
 
 use super::link::{Link, Outside, PortLink, State};
 use super::reference::{Layer, PortForm, PortRow, Speaks, Takes};
 use crate::facts::names::{is_mesh_port, is_substituted_later};
 use crate::facts::{Container, Facts, Pod, Probe, Service, Target, TargetPort};
-use crate::kube::{Field, Kind, Port};
+use crate::kube::{Cache, Field, Kind, Port};
 
 /// A shared set of targets, a row, and the port with its protocol and readings.
 type Question<'a> = (*const [Target<'a>], *const PortRow, Option<Port<'a>>, &'a str, Vec<(Layer, Port<'a>)>);
 /// What each question has come to, as many links may ask the same of a large set.
-pub type Reached<'a> = RefCell<HashMap<Question<'a>, (State, Rc<[TargetPort<'a>]>)>>;
+pub type Reached<'a> = RefCell<Cache<Question<'a>, (State, Rc<[TargetPort<'a>]>)>>;
 
 pub fn resolve<'a>(facts: &'a Facts<'a>, link: &Link<'a>, known: &Reached<'a>) -> Vec<PortLink<'a>> {
     let targets = &link.targets;

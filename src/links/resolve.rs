@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::extract::{self, service_host};
 use super::link::{Link, Named, Outside, Selected, State, Wanted};
@@ -14,13 +14,13 @@ use super::table::PROBES;
 use super::{members, ports};
 use crate::facts::names::{is_identity_label, is_placeholder, is_substituted_later};
 use crate::facts::{Datum, Facts, Pod, Target};
-use crate::kube::{Field, Kind, Namespace, Object, ObjectId, Selector};
+use crate::kube::{Cache, Field, Kind, Namespace, Object, ObjectId, Selector};
 use crate::yaml::Data;
 
 /// A row, the kind and selector that it asks for, and where it looks.
 type Selection<'a> = (*const Reference, &'a str, &'a Data, Vec<Namespace<'a>>);
 /// Many links may lead to one large set.
-type SharedTargets<'a, Key> = RefCell<HashMap<Key, Rc<[Target<'a>]>>>;
+type SharedTargets<'a, Key> = RefCell<Cache<Key, Rc<[Target<'a>]>>>;
 
 pub struct Resolver<'a> {
     facts: &'a Facts<'a>,
@@ -89,7 +89,7 @@ impl<'a> Resolver<'a> {
         let rows = |object: &'a Object<'a>, of_texts: bool| {
             self.rows.references.of(object).filter(move |row| (row.syntax() == Syntax::Addresses) == of_texts)
         };
-        let mut links = Vec::new();
+        let mut links = Vec::with_capacity(self.facts.objects.len());
         for object in objects() {
             for row in rows(object, false) {
                 let asked = |at: Field<'a>| {

@@ -16,7 +16,7 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         .context
         .products
         .iter()
-        .filter_map(|product| Some((product, product.replica_ca.as_ref()?)))
+        .filter_map(|product| Some((product, product.replica_ca.as_deref()?)))
         .collect();
     let replicated = graph.containers().filter(|(pod, _)| !pod.generated && replicas(pod.owner) > 1);
     let check = |(pod, container): (&'a Pod<'a>, &'a Container<'a>)| {

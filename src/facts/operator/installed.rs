@@ -23,7 +23,7 @@ pub struct Installed<'a> {
 impl<'a> Installed<'a> {
     pub fn new(index: &Index<'a>, context: &'a Context) -> Self {
         let rows =
-            context.products.iter().filter_map(|row| Some((row.name.as_str(), row.installed.as_ref()?)));
+            context.products.iter().filter_map(|row| Some((row.name.as_str(), row.installed.as_deref()?)));
         Self { context, sightings: rows.map(|(name, row)| (name, Self::look_for(index, row))).collect() }
     }
 

@@ -55,8 +55,8 @@ impl<'text> Parser<'text> {
         if u32::try_from(text.len()).is_err() || !text.ends_with('\n') || !has_usual_characters(text) {
             return None;
         }
-        let mut scanner =
-            Scanner { text, at: 0, line: 0, pieces: Vec::with_capacity(80), decoded: Vec::new() };
+        let pieces = Vec::with_capacity((text.len() / 4).min(1024));
+        let mut scanner = Scanner { text, at: 0, line: 0, pieces, decoded: Vec::new() };
         scanner.document()?;
         Some(Self {
             text,
