@@ -6,7 +6,7 @@ use super::address::{self, Address};
 use super::made::Made;
 use super::reference::{Content, PortForm, Reference};
 use crate::facts::{Container, Probe, Target, TargetPort};
-use crate::kube::{Field, Kind, Namespace, Object, Port, Selector, may_be_same};
+use crate::kube::{Field, Kind, Namespace, Object, Pointer, Port, Selector, may_be_same};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -174,19 +174,21 @@ impl<'a> Link<'a> {
         if let Some(address) = self.address() {
             return Vec::from_iter(address.port.map(|_| self.at));
         }
-        let places = self
-            .row
-            .port
-            .iter()
-            .map(|row| row.each.as_ref().map_or(vec![self.at], |each| each.each(self.at)));
-        places.flatten().filter(|place| place.json().is_object()).collect()
+        let Some(row) = &self.row.port else { return Vec::new() };
+        let mut places = self.places_of(row.each.as_ref());
+        places.retain(|place| place.json().is_object());
+        places
     }
 
     /// The members that it asks for, also while it has no target.
     pub fn member_places(&self) -> Vec<(Field<'a>, Field<'a>)> {
         let Some(row) = &self.row.member else { return Vec::new() };
-        let places = row.each.as_ref().map_or(vec![self.at], |each| each.each(self.at));
+        let places = self.places_of(row.each.as_ref());
         places.into_iter().map(|at| (at, row.at.get(at))).filter(|(_, field)| field.str().is_some()).collect()
+    }
+
+    fn places_of(&self, each: Option<&Pointer>) -> Vec<Field<'a>> {
+        each.map_or_else(|| vec![self.at], |each| each.each(self.at))
     }
 }
 

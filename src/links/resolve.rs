@@ -29,6 +29,7 @@ pub struct Resolver<'a> {
     selected: SharedTargets<'a, Selection<'a>>,
     behind_services: SharedTargets<'a, *const [&'a Pod<'a>]>,
     reached: ports::Reached<'a>,
+    no_targets: Rc<[Target<'a>]>,
 }
 
 /// Whether an object is of the kind that a row names. A bare name means the kind that we know by it.
@@ -58,17 +59,14 @@ pub fn select<'a>(
     targets
 }
 
-fn unresolved<'a>(row: &'a Reference, at: Field<'a>, wanted: Wanted<'a>) -> Link<'a> {
-    Link {
-        row,
-        at,
-        wanted,
-        state: State::Resolved,
-        targets: Rc::default(),
-        made: None,
-        ports: Box::default(),
-        members: Box::default(),
-    }
+fn new_link<'a>(
+    row: &'a Reference,
+    at: Field<'a>,
+    wanted: Wanted<'a>,
+    targets: Rc<[Target<'a>]>,
+) -> Link<'a> {
+    let (ports, members) = Default::default();
+    Link { row, at, wanted, state: State::Resolved, targets, made: None, ports, members }
 }
 
 impl<'a> Resolver<'a> {
@@ -80,6 +78,7 @@ impl<'a> Resolver<'a> {
             selected: RefCell::default(),
             behind_services: RefCell::default(),
             reached: RefCell::default(),
+            no_targets: Rc::default(),
         }
     }
 
@@ -126,14 +125,13 @@ impl<'a> Resolver<'a> {
             container.probes.iter().map(move |probe| ports::of_probe(self.facts, pod, container, probe))
         });
         Some(Link {
-            targets: [Target::Pod(pod)].into(),
             ports: probes.collect(),
-            ..unresolved(row, pod.spec, Wanted::Own)
+            ..new_link(row, pod.spec, Wanted::Own, [Target::Pod(pod)].into())
         })
     }
 
     fn link(&self, row: &'a Reference, at: Field<'a>, wanted: Wanted<'a>) -> Link<'a> {
-        let mut link = unresolved(row, at, wanted);
+        let mut link = new_link(row, at, wanted, Rc::clone(&self.no_targets));
         let is_optional = link.is_optional();
         match &link.wanted {
             Wanted::Own => link.targets = [self.facts.target(at.object)].into(),

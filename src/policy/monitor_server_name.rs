@@ -177,10 +177,13 @@ impl<'a> Scrape<'a> {
 
     /// The name is right, but nothing trusts the private CA. A class outside the render may.
     fn without_ca(&self, met: Option<&Met<'a>>) -> Option<Finding> {
+        if self.has_ca() {
+            return None;
+        }
         let ca = met.and_then(|met| self.ca_reference(met));
         // No public CA signs a name inside the cluster.
         let is_private = |name: &str| !name.contains('.') || name.ends_with(".svc") || name.contains(".svc.");
-        if self.has_ca() || ca.is_none() && !self.server_name().str().is_some_and(is_private) {
+        if ca.is_none() && !self.server_name().str().is_some_and(is_private) {
             return None;
         }
         let finding =

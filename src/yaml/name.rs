@@ -2,17 +2,16 @@
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
-use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use foldhash::fast::FixedState;
+use foldhash::HashSet;
 
-const SLOTS: usize = 1024;
+/// The keys of ConfigMaps and CRDs are seldom repeated, and would pile up.
+const MOST_REMEMBERED: usize = 1792;
 
 thread_local! {
-    /// The latest name of each hash.
-    static RECENT: RefCell<Vec<Option<Name>>> = RefCell::new(vec![None; SLOTS]);
+    static RECENT: RefCell<HashSet<Name>> = RefCell::default();
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -21,10 +20,14 @@ pub struct Name(Arc<Box<str>>);
 impl Name {
     pub fn new(text: &str) -> Self {
         RECENT.with_borrow_mut(|recent| {
-            match &mut recent[FixedState::default().hash_one(text) as usize % SLOTS] {
-                Some(known) if known.as_str() == text => known.clone(),
-                slot => slot.insert(Self(Arc::new(text.into()))).clone(),
+            if let Some(known) = recent.get(text) {
+                return known.clone();
+            } else if recent.len() == MOST_REMEMBERED {
+                recent.clear();
             }
+            let name = Self(Arc::new(text.into()));
+            recent.insert(name.clone());
+            name
         })
     }
 
