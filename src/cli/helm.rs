@@ -22,7 +22,7 @@ pub fn tell(message: &str, news: News) {
 #[cfg(unix)]
 mod relay {
     use std::fs::{self, File};
-    use std::io::{IsTerminal, Write};
+    use std::io::{IsTerminal, Read, Write};
     use std::os::unix::fs::{FileTypeExt, MetadataExt};
 
     use super::News;
@@ -72,9 +72,11 @@ mod relay {
     /// A process's name, and its parent.
     fn process(id: u32) -> Option<(String, u32)> {
         if cfg!(target_os = "linux") {
-            let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
-            let field = |key: &str| status.lines().find_map(|line| line.strip_prefix(key)).map(str::trim);
-            return Some((field("Name:")?.to_owned(), field("PPid:")?.parse().ok()?));
+            // `PID (NAME) STATE PARENT …`, where the name may hold anything.
+            let mut stat = String::with_capacity(1024);
+            File::open(format!("/proc/{id}/stat")).ok()?.read_to_string(&mut stat).ok()?;
+            let (name, rest) = stat.split_once('(')?.1.rsplit_once(") ")?;
+            return Some((name.to_owned(), rest.split(' ').nth(1)?.parse().ok()?));
         }
         let listed = std::process::Command::new("ps")
             .args(["-o", "ppid=,comm=", "-p", &id.to_string()])

@@ -1,9 +1,12 @@
 //! What names give away: the words that they share, and the role of the port that they stand for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use serde::Deserialize;
+
+use smol_str::{SmolStr, StrExt};
 
 use crate::kube::Port;
 
@@ -103,7 +106,7 @@ impl Role {
 }
 
 /// In lower case. Punctuation parts them, and so does a capital after a small letter.
-fn split(name: &str) -> impl Iterator<Item = String> {
+fn split(name: &str) -> impl Iterator<Item = SmolStr> {
     let mut rest = name;
     let next = move || {
         rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
@@ -113,12 +116,12 @@ fn split(name: &str) -> impl Iterator<Item = String> {
         let word;
         (word, rest) =
             rest.split_at(rest.as_bytes().windows(2).position(ends).map_or(rest.len(), |last| last + 1));
-        (!word.is_empty()).then(|| word.to_ascii_lowercase())
+        (!word.is_empty()).then(|| word.to_ascii_lowercase_smolstr())
     };
     std::iter::from_fn(next).filter(|word| !FILLER.contains(&word.as_str()))
 }
 
-pub fn words(name: &str) -> BTreeSet<String> {
+pub fn words(name: &str) -> BTreeSet<SmolStr> {
     split(name).collect()
 }
 
@@ -145,7 +148,7 @@ pub fn are_alike(candidate: &str, stale: &str) -> bool {
     } else if own.is_subset(&asked) {
         shared > 0 && stale.ends_with(candidate)
     } else {
-        let role = |ours: &BTreeSet<String>, theirs: &BTreeSet<String>| {
+        let role = |ours: &BTreeSet<SmolStr>, theirs: &BTreeSet<SmolStr>| {
             Role::of_any(ours.difference(theirs).map(|word| Some(word.as_str())))
         };
         let clash = role(&own, &asked).zip(role(&asked, &own)).is_some_and(|(one, other)| one != other);
@@ -196,7 +199,7 @@ pub fn names_a_credential(name: &str) -> bool {
     const ENDS: [&str; 9] =
         ["password", "passwd", "pass", "pwd", "passphrase", "token", "secret", "key", "credentials"];
     const PLACES: [&str; 5] = ["file", "path", "dir", "name", "enabled"];
-    let words: Vec<String> = split(name).collect();
+    let words: Vec<SmolStr> = split(name).collect();
     words.iter().any(|word| ENDS.iter().any(|end| word.ends_with(end)))
         && words.last().is_some_and(|last| !PLACES.contains(&last.as_str()))
 }
@@ -213,13 +216,16 @@ pub fn within<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
 
 /// Whether a port's name says that it speaks TLS, or plain HTTP.
 pub fn says_tls(name: &str) -> Option<bool> {
-    let words = words(name);
-    let is_secure = |word: &String| {
+    let is_secure = |word: SmolStr| {
         word.ends_with("https")
             || word.starts_with("https")
             || ["tls", "ssl", "secure", "websecure"].contains(&word.as_str())
     };
-    if words.iter().any(is_secure) { Some(true) } else { words.contains("http").then_some(false) }
+    if split(name).any(is_secure) {
+        Some(true)
+    } else {
+        split(name).any(|word| word == "http").then_some(false)
+    }
 }
 
 /// Whether two names differ by a slip of the pen. Another digit is no slip: it names a sibling.

@@ -1,5 +1,7 @@
 //! Which key, volume or listener of its target a reference meant.
 
+use smol_str::SmolStr;
+
 use super::candidates::{Candidate, Candidates, Guess};
 use super::clue::{Clue, Strength};
 use super::veto::{Doubt, Veto};
@@ -51,8 +53,9 @@ pub fn guess<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>, member: &MemberLink<'
 
 fn doubt_a_swapped_word<'a>(candidate: &mut Candidate<'a, &'a str>, wanted: &str) {
     let (own, asked) = (names::words(candidate.value), names::words(wanted));
-    let is_a_form_of =
-        |word: &String| asked.iter().any(|other| other.starts_with(word) || word.starts_with(other));
+    let is_a_form_of = |word: &SmolStr| {
+        asked.iter().any(|other| other.starts_with(word.as_str()) || word.starts_with(other.as_str()))
+    };
     let is_swapped = !asked.is_subset(&own) && !own.iter().all(is_a_form_of);
     if is_swapped && candidate.strength() == Some(Strength::Likeness) && !candidate.has(&Clue::Misspelling) {
         candidate.doubt(Doubt::OtherWord);

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use smol_str::SmolStr;
+
 use super::candidates::{Candidate, Candidates, Guess};
 use super::clue::{Clue, Strength};
 use super::port::serves_metrics;
@@ -278,9 +280,9 @@ pub fn may_select_unseen<'a>(graph: &'a Graph<'a>, selected: &'a Selected<'a>) -
 /// only what other labels say too, and name sibling components.
 fn differs_in_one_word(own: &str, wanted: &str, labels: &Labels<'_>) -> bool {
     let others = labels.pairs.iter().filter(|(_, value)| value != own);
-    let common: Vec<String> = others.flat_map(|(_, value)| names::words(value)).collect();
+    let common: Vec<SmolStr> = others.flat_map(|(_, value)| names::words(value)).collect();
     let (own, wanted) = (names::words(own), names::words(wanted));
-    let shared: Vec<&String> = own.intersection(&wanted).collect();
+    let shared: Vec<&SmolStr> = own.intersection(&wanted).collect();
     let is_close = shared.len() == wanted.len()
         || shared.len() + 1 == wanted.len() && (shared.len() > 1 || shared.len() == own.len());
     is_close && shared.iter().any(|word| !common.contains(word))

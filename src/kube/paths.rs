@@ -3,8 +3,9 @@
 use std::cell::{Cell, OnceCell};
 
 use foldhash::HashMap;
+use smol_str::ToSmolStr;
 
-use crate::yaml::{Data, child_pointer};
+use crate::yaml::{Data, push_step};
 
 /// An object that is asked more often gets an index.
 const MOST_SEARCHES: u8 = 16;
@@ -36,10 +37,14 @@ impl<'a> Paths<'a> {
                 value = parent;
             }
         }
-        upwards.iter().rev().fold(String::new(), |pointer, step| match step {
-            Step::Key(key) => child_pointer(&pointer, key),
-            Step::Index(index) => format!("{pointer}/{index}"),
-        })
+        let mut pointer = String::with_capacity(64);
+        for step in upwards.iter().rev() {
+            match step {
+                Step::Key(key) => push_step(&mut pointer, key),
+                Step::Index(index) => push_step(&mut pointer, &index.to_smolstr()),
+            }
+        }
+        pointer
     }
 }
 

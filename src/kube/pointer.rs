@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use smol_str::SmolStr;
 
 use super::edit::Edit;
 use super::field::Field;
@@ -13,7 +14,7 @@ const MAX_STEPS: usize = 32;
 #[serde(try_from = "String")]
 pub struct Pointer {
     from_root: bool,
-    steps: Vec<String>,
+    steps: Vec<SmolStr>,
 }
 
 impl TryFrom<String> for Pointer {
@@ -21,7 +22,7 @@ impl TryFrom<String> for Pointer {
 
     fn try_from(text: String) -> Result<Self, String> {
         let path = text.strip_prefix('^').unwrap_or(&text);
-        let steps: Vec<String> = yaml::steps(path).collect();
+        let steps: Vec<SmolStr> = yaml::steps(path).collect();
         if !path.is_empty() && !path.starts_with('/') {
             Err(format!("`{text}` is no path: one starts with `/`, as in /spec/target/name"))
         } else if steps.len() > MAX_STEPS {
@@ -49,7 +50,7 @@ impl Pointer {
     }
 
     pub fn last_step(&self) -> &str {
-        self.steps.last().map_or("", String::as_str)
+        self.steps.last().map_or("", SmolStr::as_str)
     }
 
     fn start<'a>(&self, base: Field<'a>) -> Field<'a> {
@@ -69,7 +70,7 @@ impl Pointer {
     }
 
     pub fn add_each<'a>(&self, base: Field<'a>, found: &mut Vec<Field<'a>>) {
-        fn descend<'a>(field: Field<'a>, steps: &[String], found: &mut Vec<Field<'a>>) {
+        fn descend<'a>(field: Field<'a>, steps: &[SmolStr], found: &mut Vec<Field<'a>>) {
             match steps {
                 _ if !field.exists() => {}
                 [] => found.push(field),
@@ -95,7 +96,7 @@ impl Pointer {
 
     /// The maps that lead along this path to `value`.
     pub fn nested(&self, value: Value) -> Value {
-        self.steps.iter().rev().fold(value, |value, key| json!({key: value}))
+        self.steps.iter().rev().fold(value, |value, key| json!({key.as_str(): value}))
     }
 }
 

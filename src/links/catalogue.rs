@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
+use smol_str::SmolStr;
 
 use super::made::{Made, Providers};
 use crate::facts::names::words;
@@ -59,7 +60,7 @@ pub struct Catalogue<'a> {
     by_kind: Groups<&'a str, usize>,
     by_namespace: Groups<(&'a str, Namespace<'a>), usize>,
     /// For each kind, once it is asked for.
-    by_word: HashMap<&'a str, OnceCell<Groups<String, usize>>>,
+    by_word: HashMap<&'a str, OnceCell<Groups<SmolStr, usize>>>,
 }
 
 /// Whatever has pods is listed as a Pod too, for selectors.

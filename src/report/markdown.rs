@@ -55,7 +55,7 @@ fn hunk(entry: &Entry<'_>, edit: &Edit) -> Vec<String> {
     }
     let key = steps(edit.path()).last().unwrap_or_default();
     let is_item = key == "-" || key.parse::<usize>().is_ok();
-    let in_place = |value: &Value| if is_item { json!([value]) } else { json!({&key: value}) };
+    let in_place = |value: &Value| if is_item { json!([value]) } else { json!({key.as_str(): value}) };
     let object = redact::object(&entry.outcome.render_of(edit.object).value(edit.object).to_json());
     let is_insertion = is_item && matches!(edit.operation, json_patch::PatchOperation::Add(_));
     let old = object.pointer(edit.path()).filter(|_| !is_insertion).map(|old| marked('-', &in_place(old)));

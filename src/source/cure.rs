@@ -130,7 +130,11 @@ impl Patient<'_, '_> {
                 .filter(|(_, new)| scalar_text(new).is_some())
             {
                 let old = scalar_at(edit.object, edit.path()).filter(|_| below.is_empty());
-                writes.push(Write { path: steps(edit.path()).chain(below).collect(), old, new });
+                writes.push(Write {
+                    path: steps(edit.path()).map(String::from).chain(below).collect(),
+                    old,
+                    new,
+                });
             }
         }
         if finding.repair.is_none() {
@@ -138,7 +142,7 @@ impl Patient<'_, '_> {
             let shown =
                 finding.evidence.iter().filter_map(|own| scalar_at(own.place.object, &own.place.pointer));
             writes.extend(shown.take(2).map(|new| Write {
-                path: steps(&finding.place.pointer).collect(),
+                path: steps(&finding.place.pointer).map(String::from).collect(),
                 old,
                 new,
             }));

@@ -40,7 +40,7 @@ pub use encoding::Encoding;
 pub use error::ReadError;
 pub use lines::LineIndex;
 pub use own_file::{MAX_OWN_FILE_BYTES, OwnFile, nearest, one_or_many, with_suggestion};
-pub use pointer::{child_pointer, steps};
+pub use pointer::{child_pointer, push_step, steps};
 pub use scalar::{number, plain};
 pub use skip::Skip;
 pub use stream::{MAX_DOCUMENTS, split};

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 
 use serde::Deserialize;
 use serde_json::Value;
+use smol_str::SmolStr;
 
 use crate::facts::names::letters;
 
@@ -23,17 +24,17 @@ pub enum Layer {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(from = "String")]
+#[serde(from = "SmolStr")]
 pub struct Key {
-    pub(super) written: String,
-    pub(super) folded: String,
+    pub(super) written: SmolStr,
+    pub(super) folded: SmolStr,
     pub(super) layer: Layer,
     /// Each word with the number of its group, and a bit for each group that is required.
-    words: OnceCell<(Vec<(String, u32)>, u32)>,
+    words: OnceCell<(Vec<(SmolStr, u32)>, u32)>,
 }
 
-impl From<String> for Key {
-    fn from(written: String) -> Self {
+impl From<SmolStr> for Key {
+    fn from(written: SmolStr) -> Self {
         let layer = match written.as_bytes().first() {
             _ if written.trim_start_matches('-').starts_with('~') => {
                 Layer::Words { flags_only: written.starts_with('-') }
@@ -43,7 +44,7 @@ impl From<String> for Key {
             Some(b'.') => Layer::Stanza,
             _ => Layer::Anywhere,
         };
-        Self { folded: fold(&written), written, layer, words: OnceCell::new() }
+        Self { folded: letters(&written).collect(), written, layer, words: OnceCell::new() }
     }
 }
 
@@ -60,7 +61,7 @@ impl Key {
         let (words, required) = self.words.get_or_init(|| {
             let groups = || self.written.trim_start_matches(['-', '~']).split(' ').zip(0..u32::BITS);
             let words = groups().flat_map(|(group, at)| {
-                group.trim_end_matches('?').split('|').map(move |word| (word.to_owned(), at))
+                group.trim_end_matches('?').split('|').map(move |word| (word.into(), at))
             });
             (
                 words.collect(),

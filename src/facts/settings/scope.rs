@@ -80,7 +80,7 @@ impl<'s, 'a> Scope<'s, 'a> {
     /// Flags beat variables, which beat files.
     fn get(&self, key: &Key) -> Option<Setting<'a>> {
         let (flags, variables) = (&self.settings.flags, &self.settings.env.variables);
-        let flag = || flags.get(&key.folded);
+        let flag = || flags.get(key.folded.as_str());
         let variable = || variables.folded(&key.folded);
         let prefixed = || {
             self.env_prefix

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use smol_str::SmolStr;
+
 use super::names;
 use super::search::{Search, tellings};
 use crate::facts::names::{are_alike, covers, is_substituted_later, suggests_tls, words};
@@ -136,7 +138,7 @@ fn by_served_certificate<'a>(search: &mut Search<'a>, calls: &[Call<'a>]) -> boo
 }
 
 /// The words of a Secret's name that say what it is for.
-fn subject(secret: &str) -> BTreeSet<String> {
+fn subject(secret: &str) -> BTreeSet<SmolStr> {
     let mut words = words(secret);
     words.retain(|word| !suggests_tls(word) && word != "secret");
     words

@@ -117,7 +117,7 @@ fn with_parents(trial: &Value, path: &mut String, mut value: Value) -> Value {
         .rfind('/')
         .filter(|end| *end > SELF.len() && trial.pointer(&path[..*end]).is_none_or(Value::is_null))
     {
-        let key: String = yaml::steps(&path.split_off(end)).collect();
+        let key: String = yaml::steps(&path.split_off(end)).map(String::from).collect();
         value = if key == "-" { json!([value]) } else { json!({key: value}) };
     }
     value

@@ -10,7 +10,7 @@ const TEXTS: [&str; 7] = ["env", "args", "command", "data", "stringData", "annot
 
 pub fn is_the_charts_fault(outcome: &Outcome<'_>, verdict: &Verdict<'_>, varied: &[&Variation]) -> bool {
     let (finding, place) = (&verdict.finding, &verdict.finding.place);
-    let path: Vec<String> = steps(&place.pointer).collect();
+    let path: Vec<String> = steps(&place.pointer).map(String::from).collect();
     let Some(value) = outcome.render_of(place.object).value(place.object).pointer(&place.pointer) else {
         return true;
     };

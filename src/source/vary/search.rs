@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use indexmap::IndexSet;
+use smol_str::SmolStr;
 
 use super::blame::{is_the_charts_fault, is_to_be_expected};
 use super::shrink::{Set, Shrink};
@@ -42,7 +43,7 @@ struct Sighting {
     /// What all sets that show it share.
     shared: Set,
     severity: Severity,
-    subject: BTreeSet<String>,
+    subject: BTreeSet<SmolStr>,
     is_smallest: bool,
 }
 
