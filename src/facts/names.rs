@@ -8,8 +8,6 @@ use serde::Deserialize;
 
 use smol_str::{SmolStr, StrExt};
 
-use crate::kube::Port;
-
 /// Words that fit any port or Service.
 const FILLER: [&str; 5] = ["port", "svc", "service", "tcp", "udp"];
 
@@ -158,16 +156,6 @@ pub fn are_alike(candidate: &str, stale: &str) -> bool {
 
 pub fn last_word(name: &str) -> Option<&str> {
     name.rsplit(['-', '_', '.']).find(|word| !FILLER.contains(word))
-}
-
-/// A port of the proxy that Istio, Linkerd or Consul injects after we have run.
-pub fn is_mesh_port(port: Port<'_>) -> bool {
-    match port {
-        Port::Name(name) => {
-            ["http-envoy-prom", "linkerd-admin", "linkerd-proxy", "envoy-metrics"].contains(&name)
-        }
-        Port::Number(number) => matches!(number, 15000..=15090 | 4143 | 4191 | 20200),
-    }
 }
 
 /// A variable that nothing expanded, such as `$(NAME)` or `SERVICE_NAME`.

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::names::Role;
 use super::settings::{Key, Reader};
+use crate::kube::Port;
 use crate::yaml::{Embedded, one_or_many};
 
 #[derive(Debug, Deserialize)]
@@ -40,6 +41,37 @@ pub struct Product {
     pub client: Option<Box<ClientRow>>,
     pub installed: Option<Box<Installation>>,
     pub replica_ca: Option<Box<ReplicaCa>>,
+    pub injects: Option<Box<InjectedPorts>>,
+}
+
+/// The ports of a sidecar that is injected after we have run, so that any pod may have them.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct InjectedPorts {
+    names: Vec<String>,
+    numbers: Vec<u16>,
+    /// The first and the last.
+    range: Option<(u16, u16)>,
+}
+
+impl InjectedPorts {
+    pub fn contains(&self, port: Port<'_>) -> bool {
+        match port {
+            Port::Name(name) => self.names.iter().any(|own| own == name),
+            Port::Number(number) => {
+                self.numbers.contains(&number)
+                    || self.range.is_some_and(|(first, last)| (first..=last).contains(&number))
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for InjectedPorts {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let numbers = self.numbers.iter().map(u16::to_string);
+        let range = self.range.map(|(first, last)| format!("{first} to {last}"));
+        f.write_str(&Vec::from_iter(self.names.iter().cloned().chain(numbers).chain(range)).join(", "))
+    }
 }
 
 /// A program that exec probes run to call their own pod. With no `address` or `port`, it takes a URL.

@@ -17,7 +17,8 @@ use super::settings::{Settings, Shared};
 use super::shape::{self, Departure};
 use super::target::Target;
 use crate::kube::{
-    Cache, Field, Groups, Index, Kind, Namespace, Object, ObjectId, Selector, group, may_be_same, members,
+    Cache, Field, Groups, Index, Kind, Namespace, Object, ObjectId, Port, Selector, group, may_be_same,
+    members,
 };
 
 pub struct Facts<'a> {
@@ -226,6 +227,10 @@ impl<'a> Facts<'a> {
     pub fn listener(&'a self, pod: &'a Pod<'a>, port: u16, on_loopback: bool) -> Option<&'a Listener<'a>> {
         let reachable = self.listeners_on(pod, port).filter(|listener| on_loopback || !listener.loopback);
         reachable.min_by_key(|listener| (listener.loopback != on_loopback, listener.by_default))
+    }
+
+    pub fn may_be_injected(&self, port: Port<'_>) -> bool {
+        self.context.products.iter().flat_map(|product| &product.injects).any(|ports| ports.contains(port))
     }
 
     /// Whether a word stands anywhere in the settings of the pod's containers.

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::link::{Link, Outside, PortLink, State};
 use super::reference::{Layer, PortForm, PortRow, Speaks, Takes};
-use crate::facts::names::{is_mesh_port, is_substituted_later};
+use crate::facts::names::is_substituted_later;
 use crate::facts::{Container, Facts, Pod, Probe, Service, Target, TargetPort};
 use crate::kube::{Cache, Field, Kind, Port};
 
@@ -164,7 +164,7 @@ impl<'a> Asked<'a> {
             return State::Outside(Outside::Unseen);
         }
         let is_served = match on_pods {
-            Some((_, port)) if is_mesh_port(port) => return State::Outside(Outside::Unseen),
+            Some((_, port)) if facts.may_be_injected(port) => return State::Outside(Outside::Unseen),
             // Prometheus also finds the container ports that no Service port leads to.
             Some((Layer::Declared, port)) => pods().any(|pod| pod.declared(port).is_some()),
             Some((_, Port::Number(number)))
@@ -221,7 +221,7 @@ pub fn of_probe<'a>(
         Port::Name(_) => State::Broken,
         port if pod.declared(port).is_some() => State::Resolved,
         _ if !probe.calls_own_pod() => State::Outside(Outside::Elsewhere),
-        port if probe.generated || is_mesh_port(port) => State::Outside(Outside::Unseen),
+        port if probe.generated || facts.may_be_injected(port) => State::Outside(Outside::Unseen),
         Port::Number(number) if facts.listeners_on(pod, number).next().is_some() => State::Resolved,
         Port::Number(_) => State::Outside(Outside::Absent),
     };

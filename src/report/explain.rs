@@ -49,6 +49,13 @@ pub fn product(product: &Product) -> String {
         );
         facts.into_iter().flatten().for_each(|fact| text.push_str(&format!("- {}\n", printable(&fact))));
     }
+    if let Some(ports) = &product.injects {
+        let _ = writeln!(
+            text,
+            "\nIt is injected later, so any pod may have its ports: {}.",
+            printable(&ports.to_string())
+        );
+    }
     if product.replica_ca.is_some() {
         text.push_str("\nEach of its replicas mints a CA: see `kubemend explain webhook-replica-ca`.\n");
     }

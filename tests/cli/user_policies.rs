@@ -1,4 +1,4 @@
-use crate::support::{BROKEN, Ran, Sandbox};
+use crate::support::{BROKEN, Ran, Sandbox, fixture};
 
 /// A policy on Deployments, whose other keys are `rest`.
 fn policy(id: &str, rest: &str) -> String {
@@ -167,6 +167,18 @@ fn a_product_row_that_would_misfire_is_refused() {
         ran.fails_with(message);
         ran.fails_with("p.yaml:3:");
     }
+}
+
+#[test]
+fn a_row_names_the_ports_of_an_injected_sidecar() {
+    let render = fixture("monitor-port/healthy-podmonitor-linkerd-port").replace("linkerd-admin", "agent");
+    let row = "{name: agent, source: docs, injects: {names: [agent], numbers: [9400], range: [9500, 9502]}}";
+    let sandbox = Sandbox::new().file("p.yaml", &format!("version: 1\nproducts: [{row}]"));
+    assert_eq!(sandbox.run(&["check", "--format=json"], &render).findings()[0]["policy"], "monitor-port");
+    assert!(sandbox.run(&["check", "--format=json", "--policy=p.yaml"], &render).findings().is_empty());
+    assert!(
+        sandbox.run(&["explain", "agent", "--policy=p.yaml"], "").ok().contains("agent, 9400, 9500 to 9502.")
+    );
 }
 
 #[test]
