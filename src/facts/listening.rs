@@ -137,6 +137,7 @@ pub fn listeners<'a>(
     settings: &Settings<'a>,
 ) -> Vec<Listener<'a>> {
     let mut found: Vec<Listener<'a>> = Vec::new();
+    // To ask whether a row has listeners parses them, so its `when` goes first.
     for product in products.iter().filter(|product| product.when.is_some() || !product.listeners.is_empty()) {
         let scope = Scope::new(settings, product);
         if product.when.as_ref().is_some_and(|when| !scope.holds(when)) {

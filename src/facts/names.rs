@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use serde::Deserialize;
-
 use smol_str::{SmolStr, StrExt};
 
 /// Words that fit any port or Service.

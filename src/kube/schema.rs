@@ -219,6 +219,9 @@ mod tests {
     fn the_table_is_of_this_format_and_every_type_in_it_is_defined() {
         assert!(include_str!("../../policies/api/schemas.txt").starts_with("version 1\n"));
         for (_, text) in LINES.iter().filter(|(name, _)| !name.contains('/')) {
+            let names: Vec<&str> =
+                text.split(' ').filter_map(|field| field.split(['!', '|', '=']).next()).collect();
+            assert!(names.is_sorted(), "{names:?}");
             for name in text.split(' ').filter_map(|field| field.rsplit(['=', ']', '}']).next()) {
                 assert!(name == "any" || !matches!(built_in(name), Type::Any), "{name}");
             }

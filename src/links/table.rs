@@ -75,6 +75,7 @@ impl<Row: DeserializeOwned> Table<Row> {
 
     #[cfg(test)]
     pub fn all(&self) -> impl Iterator<Item = &Row> {
-        self.rows.iter().flat_map(|row| row.as_ref())
+        let rows = self.rows.iter().enumerate();
+        rows.map(|(place, row)| row.as_ref().unwrap_or_else(|| panic!("row {place} does not parse")))
     }
 }
