@@ -50,7 +50,7 @@ pub struct Product {
 pub struct InjectedPorts {
     names: Vec<String>,
     numbers: Vec<u16>,
-    /// The first and the last.
+    /// Its two ends, in either order.
     range: Option<(u16, u16)>,
 }
 
@@ -60,7 +60,9 @@ impl InjectedPorts {
             Port::Name(name) => self.names.iter().any(|own| own == name),
             Port::Number(number) => {
                 self.numbers.contains(&number)
-                    || self.range.is_some_and(|(first, last)| (first..=last).contains(&number))
+                    || self
+                        .range
+                        .is_some_and(|(one, other)| (one.min(other)..=one.max(other)).contains(&number))
             }
         }
     }

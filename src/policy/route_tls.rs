@@ -16,7 +16,8 @@ fn check_ingress<'a>(ingress: &'a Object<'a>) -> Option<Finding> {
     let routed = ingress.spec().get("rules").items().map(|rule| rule.get("host"));
     let fits = |secured: Field<'a>, routed: Field<'a>| {
         secured.str().zip(routed.str()).is_none_or(|(one, other)| {
-            covers([one], other)
+            one == other
+                || covers([one], other)
                 || covers([other], one)
                 || is_substituted_later(one)
                 || is_substituted_later(other)

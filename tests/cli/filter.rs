@@ -141,3 +141,11 @@ fn a_certificate_gains_over_a_hundred_names() {
     let mended = run(&["-n", "shop"], &(render.clone() + &(0..120).map(caller).collect::<String>())).ok();
     assert!((0..120).all(|index| mended.contains(&format!("    - hook{index}.shop.svc\n"))));
 }
+
+#[test]
+fn a_tls_host_fits_the_rule_that_repeats_it_with_a_trailing_dot() {
+    let render = fixture("route-tls/holds-host-in-no-rule")
+        .replace("store.example.com", "shop.example.com")
+        .replace("shop.example.com", "shop.example.com.");
+    assert!(Sandbox::new().run(&["check", "--format=json"], &render).findings().is_empty());
+}

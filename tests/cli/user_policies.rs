@@ -182,6 +182,19 @@ fn a_row_names_the_ports_of_an_injected_sidecar() {
 }
 
 #[test]
+fn a_range_of_injected_ports_counts_from_either_end() {
+    let render = fixture("monitor-port/healthy-podmonitor-linkerd-port")
+        .replace("port: linkerd-admin", "portNumber: 9501");
+    for (range, findings) in [("[9500, 9502]", 0), ("[9502, 9500]", 0), ("[9504, 9502]", 1)] {
+        let file =
+            format!("version: 1\nproducts: [{{name: agent, source: docs, injects: {{range: {range}}}}}]");
+        let ran =
+            Sandbox::new().file("p.yaml", &file).run(&["check", "--format=json", "--policy=p.yaml"], &render);
+        assert_eq!(ran.findings().len(), findings, "{range}");
+    }
+}
+
+#[test]
 fn many_edits_to_one_list_settle() {
     let with_items = |items: &[String]| {
         format!(
