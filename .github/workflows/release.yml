@@ -17,9 +17,10 @@ jobs:
       - name: Compare the tag with the version
         run: |
           grep -qxF "version: ${GITHUB_REF_NAME#v}" plugin.yaml
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component llvm-tools
       - run: cargo test --locked
-      - run: scripts/package
+      - run: scripts/package --pgo
+      - run: target/release/kubemend test fixtures
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

@@ -13,7 +13,7 @@ import yaml
 
 from charts import chart
 from hosts import DEMO, data, mended_demo, write
-from support import QUICK_BUILD, ROOT, run
+from support import QUICK_BUILD, ROOT, run, tool
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())}
@@ -108,13 +108,51 @@ def test_the_plugin_installs_from_its_tarball_with_no_build(dist, helm_env, tmp_
     assert data(done.stdout) == mended_demo(helm_env(4))
 
 
-def test_a_fresh_package_needs_no_c_library(tmp_path):
-    run([ROOT / "scripts/package", tmp_path], env=os.environ | QUICK_BUILD | {"KUBEMEND_BIN": ""})
-    [archive] = tmp_path.glob("*.tar.gz")
-    run(["tar", "-xzf", archive, "-C", tmp_path, "--strip-components=1"])
-    headers = run(["readelf", "--program-headers", "--dynamic", tmp_path / "kubemend"]).stdout
+def fresh_package(folder, *flags, **env):
+    run([ROOT / "scripts/package", *flags, folder], env=os.environ | QUICK_BUILD | {"KUBEMEND_BIN": ""} | env)
+    [archive] = folder.glob("*.tar.gz")
+    run(["tar", "-xzf", archive, "-C", folder, "--strip-components=1"])
+    return folder / "kubemend"
+
+
+def assert_static(binary):
+    headers = run(["readelf", "--program-headers", "--dynamic", binary]).stdout
     assert "LOAD" in headers and "INTERP" not in headers and "NEEDED" not in headers
-    assert "probe-mtls" in run([tmp_path / "kubemend", "explain"], env={}).stdout
+
+
+def test_a_fresh_package_needs_no_c_library(tmp_path):
+    binary = fresh_package(tmp_path)
+    assert_static(binary)
+    assert "probe-mtls" in run([binary, "explain"], env={}).stdout
+
+
+def test_a_guided_package_is_built_from_a_profile_that_fits_it(tmp_path, assert_mends_alone):
+    target, profdata = ROOT / "target/e2e with pgo", tool("llvm", "llvm-profdata")
+    env = {"CARGO_TARGET_DIR": str(target), "LLVM_PROFDATA": str(profdata), "CARGO_PROFILE_RELEASE_STRIP": "none"}
+    binary = fresh_package(tmp_path, "--pgo", **env)
+    assert_static(binary)
+    assert_mends_alone(binary)
+    assert "kubemend.profdata" in (target / "release/kubemend.d").read_text()
+
+    symbols = set(run(["nm", "--format=just-symbols", binary]).stdout.split())
+    assert not any("llvm_profile" in symbol for symbol in symbols)
+    covered = run([profdata, "show", "--covered", target / "pgo/kubemend.profdata"]).stdout.split()
+    # A private function is listed after its module and a semicolon.
+    checks = {name.split(";")[-1] for name in covered if "8kubemend6policy" in name}
+    assert checks and checks <= symbols
+
+
+@pytest.mark.parametrize(
+    ("env", "status", "message"),
+    [
+        ({"KUBEMEND_BIN": "", "LLVM_PROFDATA": "/absent"}, 1, "rustup component add llvm-tools"),
+        ({"KUBEMEND_BIN": "/bin/true"}, 2, "usage"),
+    ],
+)
+def test_a_package_that_cannot_be_guided_is_refused(tmp_path, env, status, message):
+    done = run([ROOT / "scripts/package", "--pgo", tmp_path / "dist"], env=os.environ | env, check=False)
+    assert done.returncode == status and message in done.stderr
+    assert not (tmp_path / "dist").exists()
 
 
 def test_a_binary_of_another_version_is_not_packed(tmp_path):
