@@ -3,7 +3,7 @@
   name: kubemend check
   description: Report broken references between Kubernetes manifests
   language: rust
-  entry: kubemend check
+  entry: kubemend check --no-stdin
   args: [.]
   files: \.(ya?ml|json|tpl)$
   pass_filenames: false

@@ -1,5 +1,6 @@
 //! Bundles `policies/` as tables of JSON. The binary parses only the entries that a render needs.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,10 @@ use serde_json::{Value, json};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=policies");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("api.json"), serde_json::to_vec(&files("policies/api")?)?)?;
+    let api = files("policies/api")?;
+    for list in ["removed", "updates", "absent", "fields"] {
+        fs::write(out.join(format!("{list}.json")), serde_json::to_vec(&Vec::from_iter(rows(&api, list)))?)?;
+    }
 
     let policies = files("policies")?;
     let policies =
@@ -20,10 +24,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let references = files("policies/references")?;
     fs::write(out.join("kinds.json"), serde_json::to_vec(&Vec::from_iter(rows(&references, "kinds")))?)?;
+    let ports = references.iter().find_map(|file| file.get("ports")).ok_or("no file has `ports`")?;
+    fs::write(out.join("ports.json"), ports.to_string())?;
     for list in ["references", "provides"] {
         let rows = rows(&references, list).map(|row| (starts(&row["from"]), row.to_string()));
         fs::write(out.join(format!("{list}.rs")), array(rows))?;
     }
+
+    fs::write(out.join("rules.rs"), array(rules_by_type(&files("policies/api/rules")?)))?;
 
     let schemas = fs::read_to_string("policies/api/schemas.txt")?;
     fs::write(
@@ -40,6 +48,42 @@ fn array(entries: impl Iterator<Item = impl Debug>) -> String {
 
 fn rows<'f>(files: &'f [Value], list: &'f str) -> impl Iterator<Item = &'f Value> {
     files.iter().flat_map(move |file| file[list].as_array().into_iter().flatten())
+}
+
+/// Each type's rows, as src/api/row.rs reads them.
+fn rules_by_type(files: &[Value]) -> impl Iterator<Item = (&str, String)> {
+    let mut by_type: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
+    let mut groups = Vec::from_iter(rows(files, "rules"));
+    // The first row that refuses a value speaks, and some of the OpenAPI's enums are too wide.
+    groups.sort_by_key(|group| group["source"] == "/openapi/v3");
+    for group in groups {
+        for name in group["of"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+            let written = group["rows"].as_array().into_iter().flatten();
+            by_type.entry(name).or_default().extend(written.flat_map(rule_for_each_field));
+        }
+    }
+    by_type.into_iter().map(|(name, rules)| (name, Value::from(rules).to_string()))
+}
+
+/// A row may list several fields. The key that is none of its settings is its demand.
+fn rule_for_each_field(row: &Value) -> Vec<Value> {
+    const SETTINGS: [&str; 8] =
+        ["field", "where", "when", "unless", "except", "evenEmpty", "liftedIn", "says"];
+    let mut rule = json!({});
+    for (key, value) in row.as_object().into_iter().flatten() {
+        if SETTINGS.contains(&key.as_str()) {
+            rule[key] = value.clone();
+        } else {
+            rule["demand"][key] = value.clone();
+        }
+    }
+    let Some(fields) = row["field"].as_array() else { return vec![rule] };
+    let mut rules = Vec::new();
+    for field in fields {
+        rule["field"] = field.clone();
+        rules.push(rule.clone());
+    }
+    rules
 }
 
 /// What recognises the product, and then the parts that src/facts/product.rs leaves for later.

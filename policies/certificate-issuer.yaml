@@ -7,9 +7,9 @@ messages:
   - "Referenced \"Issuer\" not found"
   - "issuer.cert-manager.io … not found"
 explanation: |
-  Mends a `group` that is an apiVersion, and the wrong `kind`. An Issuer with a like name, or an
-  unused one, is an unsafe repair: the named one may exist in the cluster, with another CA. The
-  Secret that a CA issuer signs with is followed too.
+  Mends a `group` that is an apiVersion, and a `kind` in the wrong case. An issuer of the other
+  kind, with a like name, or unused, is an unsafe repair: the named one may exist in the cluster,
+  with another CA. The Secret that a CA issuer signs with is followed too.
 
   An `issuerRef` with no name is an error that only the chart's values can cure. A ClusterIssuer
   outside the render, and another project's issuer, are no finding.

@@ -16,9 +16,10 @@ messages:
 explanation: |
   Covers variables, `envFrom`, volumes and pull secrets. A key is mended to one that is spelt
   another way, or to a like one that nothing else reads. A name is mended by default if it has
-  stray spaces or capitals, or names the object that makes the Secret. A like name is an unsafe
+  stray spaces or capitals. A like name, or that of the resource which makes the Secret, is an unsafe
   repair, as you may have created the named Secret yourself. So is moving a ConfigMap or Secret
   into the namespace where it is used.
 
-  Optional references, and what a provider makes, are no finding. An absent object with no
-  candidate is a warning only if it has the release's name.
+  Optional references, and what a provider, Job or hook makes, are no finding. An absent ConfigMap
+  with no candidate is a warning if it has the release's name. An absent Secret is one if
+  it has its workload's name, though not in the filter, from which Helm 3 keeps the hook that may make it.

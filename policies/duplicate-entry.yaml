@@ -13,5 +13,10 @@ explanation: |
   Drops an equal repeat of a volume, mount, container or port. Dropping a repeated variable is
   unsafe: the API server accepts it, and Helm 3's upgrade then removes both.
 
-  Entries and keys that differ, and objects that are given twice, are only reported, as either may
-  be what was meant.
+  Of a key that is given twice only the last value counts, so equal values are no fault. Two lists
+  of maps, or two maps that agree, are joined. Two objects with no `---` between them are one error,
+  and are split, as are two RBAC rules that a lost dash or line end has made one. These repairs are
+  unsafe, since what was being dropped then takes effect. A lost Secret is only reported.
+
+  Other entries and keys that differ, and objects that are given twice, are only reported, as either
+  may be what was meant.

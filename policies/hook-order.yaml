@@ -8,7 +8,8 @@ messages:
   - "failed pre-install"
 explanation: |
   Covers the ConfigMaps, Secrets, claims and account of a hook's pod. The repair makes a ConfigMap
-  or Secret an earlier hook, which is unsafe: Helm no longer tracks it. Hooks of other events find
+  or Secret an earlier hook, which is unsafe: Helm no longer tracks it. Hooks of one weight
+  run in the order of their names. Hooks of other events find
   the release's objects in place.
 
   Helm 3 sends no hooks to a post-renderer, so run `kubemend check` on the output of `helm

@@ -10,9 +10,13 @@ messages:
   - "must specify a handler type"
   - "cannot unmarshal array into Go struct field"
 explanation: |
-  Looks for a field of a like name, and then for its place up to two levels above or below. The
+  Looks for a field of a like name, such as `secretName` for a secret volume's `name`, then for its
+  place up to two levels above or below, and then for its only place in the whole object. The
   repair is safe if the object is rejected without it and one place fits, or if it only drops a
   second copy or a chart's `enabled: true`. Otherwise the field was being dropped, and moving it
   is unsafe.
+
+  A list in place of a map loses its dash, or gets the key that it lacks, as `nodeSelectorTerms`. A
+  `networking.k8s.io/v1` Ingress with `serviceName` and `servicePort` is converted whole or not at all.
 
   A field with no place is a warning, since it may be newer than kubemend's table.

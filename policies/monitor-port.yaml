@@ -12,9 +12,9 @@ explanation: |
   its `targetPort` is a container's.
 
   Mends a name or number from the wrong layer. Otherwise it picks the port behind which metrics
-  are served or annotated, one named for metrics or HTTP, or the only one. If that Service port
-  has no name, it gets the one that the monitor asks for. A port that is not shown to serve
-  metrics or HTTP is an unsafe repair.
+  are served or annotated, or one named for metrics. If that Service port has no name, it gets the
+  one that the monitor asks for. The application's web port is an unsafe repair, and is offered only
+  if the monitor asks for a web port or a path of its own, or the pods' settings mention metrics.
 
-  Holds back with a warning when the remaining port is scraped already or speaks another protocol,
-  and when two ports fit equally well.
+  Holds back with a warning when the exporter seems to be off, when the remaining port is scraped
+  already or speaks another protocol, and when two ports fit equally well.

@@ -26,5 +26,7 @@ explanation: |
   - The generated probes of a Bank-Vaults Vault follow `servicePorts`, through
     `vaultContainerSpec`.
 
+  A lifecycle hook that names a port which its container lacks is reported too. Its repair is unsafe.
+
   Holds back when two ports fit equally well, and on a number that any container declares or any
   setting mentions. A probe is never sent to a listener that is bound to localhost.

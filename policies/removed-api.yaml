@@ -7,9 +7,11 @@ messages:
   - "no matches for kind … in version"
   - "resource mapping not found"
 explanation: |
-  With `--assume kubernetes=VERSION`, or Argo CD's `KUBE_VERSION`, the object moves to the served
-  version and keeps the defaults that it had: update strategies, a workload's selector, a budget's
-  empty selector. An Ingress gets its new shape. With no version, it is a warning.
+  With `--assume kubernetes=VERSION`, or Argo CD's `KUBE_VERSION`, an object of a removed alpha or
+  beta version moves to the served one and keeps the defaults that it had: update strategies, a
+  workload's selector, a budget's empty selector. An Ingress gets its new shape, whole or not at
+  all. A move that drops a written field, such as `rollbackTo`, is unsafe. With no version, it is a
+  warning.
 
   Webhook configurations, CRDs and a few others need their author, and are only reported. Helm
   cannot upgrade a release whose stored manifest has a removed version; that takes its

@@ -12,8 +12,8 @@ explanation: |
   Covers Ingresses of every API version, the Gateway API's routes and their ReferenceGrants,
   OpenShift's Routes, Traefik's IngressRoutes, and Istio's VirtualServices and DestinationRules.
 
-  Mends a Service's name to one that has the port, and the route's own name or the release's
-  prefix; a name that is only alike is an unsafe repair. Mends a port to the Service port that
+  Mends a Service's name to one that has the port and differs by the release's prefix. Any other
+  name is an unsafe repair, as the named Service may be installed already. Mends a port to the Service port that
   leads to that container port, or on two independent clues to one that speaks the route's protocol.
 
   Holds back when the candidate has a route of its own, is for metrics or speaks no HTTP. A Service

@@ -8,6 +8,7 @@ messages:
   - "502 Bad Gateway"
   - "upstream prematurely closed connection"
 explanation: |
-  Sets ingress-nginx's `backend-protocol`, or a Traefik service's `scheme`, where a listener's
-  settings or its probes show TLS. If only the port's name does, the repair is unsafe. An Ingress
-  with plain backends too, and an OpenShift Route, are only reported.
+  Sets ingress-nginx's `backend-protocol` to HTTPS or GRPCS, or a Traefik service's `scheme`, where
+  the settings or probes of every pod behind the port show TLS. If only the port's name does, the
+  repair is unsafe. An Ingress with other backends too, a Service whose pods disagree, and an
+  OpenShift Route are only reported.

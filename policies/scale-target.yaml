@@ -8,8 +8,9 @@ messages:
   - "the HPA controller was unable to get the target's current scale"
   - "ScaledObject doesn't have correct scaleTargetRef"
 explanation: |
-  Covers HorizontalPodAutoscalers, VerticalPodAutoscalers and KEDA's ScaledObjects. Mends the
-  kind, its capitals, the API group, and a name that lacks the release's prefix or is like the
-  autoscaler's own.
+  Covers HorizontalPodAutoscalers, VerticalPodAutoscalers and KEDA's ScaledObjects. Mends an API
+  group that is wrong or missing, and a name that lacks the release's prefix. Another kind or a like
+  name is an unsafe repair, as the named workload may be installed already.
 
-  Removing `replicas` is unsafe, as the next upgrade then scales down for a moment.
+  Removing `replicas` is unsafe, as the next upgrade then scales down for a moment. A count that the
+  autoscaler's minimum and maximum both equal is no finding.

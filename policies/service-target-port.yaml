@@ -8,8 +8,8 @@ messages:
   - "connect: connection refused"
   - "spec.ports … Duplicate value"
 explanation: |
-  Mends `targetPort` to the port that a listener's setting gives, that has the Service port's name
-  or number, or that the same port of another Service uses. The only port is an unsafe repair. An
+  Mends `targetPort` to the port that a listener's setting gives, or that has the Service port's name
+  or number. The only port, and one that another Service fronts, are unsafe repairs. An
   undeclared number changes by default only on a listener's setting or a number from the wrong
   layer, and never while a setting or probe mentions it.
 

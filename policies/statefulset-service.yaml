@@ -12,3 +12,4 @@ explanation: |
 
   A Service that is not headless is reported only if the pods' settings name a headless one, or
   with `--complete`.
+  One pod that nothing calls by name needs no Service, and gives no finding.

@@ -8,8 +8,10 @@ messages:
   - "strconv.ParseInt: parsing … e+0"
   - "NumberFormatException … e+0"
 explanation: |
-  Mends `%!s(int64=5432)` to its value, `1e+06` in a setting to its digits, and stray braces after
-  a host. Warns of `<no value>`, `<nil>` and `map[…]`, which only the chart's values can cure.
+  Mends `%!s(int64=5432)` to its value, `path: map[path:/data]` to `/data`, `dnsNames: [a b]` to two
+  items, and stray braces after a host. Writing `1e+06` in a setting as digits is unsafe, since a
+  program may read both. Warns of `<no value>`, `<nil>` and any other `map[…]`, which only the
+  chart's values can cure.
 
   Only values of one line are read, and none in a Secret or an alerting rule, since scripts and
   templates hold such text on purpose.

@@ -10,7 +10,8 @@ messages:
   - "ServiceNotFound"
 explanation: |
   Mends the name and namespace to the Service that serves, or is named by, the certificate that
-  the caller trusts; that has the same name in another namespace; or that other webhooks call.
+  the caller trusts, or that has the same name but for its namespace or the release's prefix. One
+  that merely has other callers is an unsafe repair.
   Mends the port, which is 443 if none is given, to the Service's webhook port.
 
   Holds back when two Services fit equally well. A conversion webhook is never dropped, since that

@@ -12,4 +12,4 @@ explanation: |
 
   Mending an anti-affinity or spread term is unsafe, as pods may then not fit. So is taking a
   version out of a selector, which cannot change once it exists. Two workloads with one selector
-  get a warning.
+  get one warning.

@@ -102,9 +102,9 @@ fn engine(bytes: &[u8]) {
         let audit = Audit { parts: vec![Part::of(outcome)], ..Audit::default() };
         let (entries, outcome) = (report::entries(&audit), &audit.parts[0].outcome);
         report::text::render(&audit, &entries);
-        report::markdown::render(&audit, &entries);
-        report::diff::render(outcome);
-        report::patches::render(outcome, report::patches::Format::Flux);
+        report::markdown::render(&audit);
+        report::diff::render(outcome, audit.redaction());
+        report::patches::render(outcome, report::patches::Format::Flux, audit.redaction());
         report::picture::render(&audit, plan, report::picture::Format::Tree);
         let again =
             render(&outcome.mended.bytes(0), Depth::Everything).and_then(|output| plan.run(output).ok());
@@ -135,7 +135,7 @@ fn rows(bytes: &[u8]) {
         return;
     };
     plan.rows.add(loaded.rows);
-    let ids = plan.rows.references.own().flat_map(|row| row.policies());
+    let ids = plan.rows.references.user_rows().flat_map(|row| row.policies());
     plan.policies = ids.map(|id| (Policy::of_rows(id, ""), Mode::MendUnsafe)).collect();
     // Rows that undo each other end in an error, which is no fault of ours.
     let _ = plan.run(input);

@@ -6,6 +6,8 @@ mod yaml;
 
 mod kube;
 
+mod api;
+
 mod facts;
 
 mod links;
@@ -20,7 +22,13 @@ mod engine;
 
 mod report;
 
-mod source;
+mod system;
+
+mod renderers;
+
+mod chart;
+
+mod gitops;
 
 mod cli;
 

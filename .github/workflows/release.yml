@@ -17,9 +17,9 @@ jobs:
       - name: Compare the tag with the version
         run: |
           grep -qxF "version: ${GITHUB_REF_NAME#v}" plugin.yaml
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component llvm-tools
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo test --locked
-      - run: scripts/package --pgo
+      - run: scripts/package
       - run: target/release/kubemend test fixtures
       - uses: actions/upload-artifact@v4
         with:

@@ -2,7 +2,9 @@ version: 1
 source: >-
   Read: kubernetes/website, content/en/docs/reference/using-api/deprecation-guide.md (01d82c56), which
   ends at 1.32, and the defaults.go of kubernetes/kubernetes for apps/v1beta1 (0613ae50) and
-  extensions/v1beta1 (0031cb7a, and later copies). No API server of those versions was run.
+  extensions/v1beta1 (0031cb7a, and later copies) and batch/v2alpha1. What the guide lacks, alpha versions
+  above all, is from the operations that kubernetes-client/python lists for each release from 1.14 to 1.36,
+  and from the types in kubernetes/api at those tags. No API server of those versions was run.
 removed:
   - apiVersions: [extensions/v1beta1]
     kinds: [Deployment]
@@ -41,7 +43,40 @@ removed:
   - {apiVersions: [extensions/v1beta1], kinds: [NetworkPolicy], removedIn: "1.16", successor: networking.k8s.io/v1}
   - {apiVersions: [extensions/v1beta1], kinds: [PodSecurityPolicy], removedIn: "1.16", byHand: &admission "Pod Security Admission replaces it, so switch it off in the chart's values"}
 
-  - {apiVersions: [extensions/v1beta1, networking.k8s.io/v1beta1], kinds: [Ingress], removedIn: "1.22", successor: networking.k8s.io/v1, reshape: ingress}
+  - apiVersions: [extensions/v1beta1, networking.k8s.io/v1beta1]
+    kinds: [Ingress]
+    removedIn: "1.22"
+    successor: networking.k8s.io/v1
+    reshape: ingress
+    schema:
+      type: object
+      properties:
+        spec:
+          type: object
+          properties:
+            ingressClassName: &string {type: string}
+            backend: &backend
+              type: object
+              properties:
+                serviceName: *string
+                servicePort: {x-kubernetes-int-or-string: true}
+                resource: {type: object, properties: {apiGroup: *string, kind: *string, name: *string}}
+            tls:
+              type: array
+              items: {type: object, properties: {hosts: {type: array, items: *string}, secretName: *string}}
+            rules:
+              type: array
+              items:
+                type: object
+                properties:
+                  host: *string
+                  http:
+                    type: object
+                    required: [paths]
+                    properties:
+                      paths:
+                        type: array
+                        items: {type: object, required: [backend], properties: {path: *string, pathType: *string, backend: *backend}}
   - {apiVersions: [networking.k8s.io/v1beta1], kinds: [IngressClass], removedIn: "1.22", successor: networking.k8s.io/v1}
   - apiVersions: [rbac.authorization.k8s.io/v1beta1]
     kinds: [Role, ClusterRole, RoleBinding, ClusterRoleBinding]
@@ -77,3 +112,41 @@ removed:
     byHand: its successor depends on the cluster's version, and renames the concurrency shares
   - {<<: *flow, apiVersions: [flowcontrol.apiserver.k8s.io/v1beta2], removedIn: "1.29"}
   - {<<: *flow, apiVersions: [flowcontrol.apiserver.k8s.io/v1beta3], removedIn: "1.32", byHand: "in v1, shares of 0 no longer mean 30"}
+  - {<<: *flow, apiVersions: [flowcontrol.apiserver.k8s.io/v1alpha1], removedIn: "1.21"}
+
+  - {apiVersions: [admissionregistration.k8s.io/v1beta1], kinds: &admission-policies [ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding], removedIn: "1.34", successor: admissionregistration.k8s.io/v1}
+
+  - apiVersions: [batch/v2alpha1]
+    kinds: [CronJob]
+    removedIn: "1.21"
+    successor: batch/v1
+    risk: unless it has history limits of its own, batch/v1 deletes old Jobs that batch/v2alpha1 kept
+  - {apiVersions: [admissionregistration.k8s.io/v1alpha1], kinds: [InitializerConfiguration], removedIn: "1.14", byHand: &gone nothing of the same shape replaces it}
+  - {apiVersions: [discovery.k8s.io/v1alpha1], kinds: [EndpointSlice], removedIn: "1.17", byHand: "in v1, nodeName and zone replace topology"}
+  - {apiVersions: [auditregistration.k8s.io/v1alpha1], kinds: [AuditSink], removedIn: "1.19", byHand: *gone}
+  - {apiVersions: [settings.k8s.io/v1alpha1], kinds: [PodPreset], removedIn: "1.20", byHand: *gone}
+  - {apiVersions: [rbac.authorization.k8s.io/v1alpha1], kinds: [Role, ClusterRole], removedIn: "1.23", successor: rbac.authorization.k8s.io/v1}
+  - {apiVersions: [rbac.authorization.k8s.io/v1alpha1], kinds: [RoleBinding, ClusterRoleBinding], removedIn: "1.23", byHand: "in v1, a subject has an apiGroup in place of its apiVersion"}
+  - {apiVersions: [scheduling.k8s.io/v1alpha1], kinds: [PriorityClass], removedIn: "1.23", successor: scheduling.k8s.io/v1}
+  - {apiVersions: [storage.k8s.io/v1alpha1], kinds: [VolumeAttachment], removedIn: "1.23", successor: storage.k8s.io/v1}
+  - {apiVersions: [storage.k8s.io/v1alpha1], kinds: [CSIStorageCapacity], removedIn: "1.24", successor: storage.k8s.io/v1}
+  - {apiVersions: [node.k8s.io/v1alpha1], kinds: [RuntimeClass], removedIn: "1.24", byHand: "v1 has no spec, and calls the runtimeHandler handler"}
+  - {apiVersions: [networking.k8s.io/v1alpha1], kinds: [ClusterCIDR], removedIn: "1.29", byHand: *gone}
+  - {apiVersions: [networking.k8s.io/v1alpha1], kinds: [IPAddress, ServiceCIDR], removedIn: "1.31", byHand: &depends "its successor depends on the cluster's version"}
+  - {apiVersions: [admissionregistration.k8s.io/v1alpha1], kinds: *admission-policies, removedIn: "1.32", successor: admissionregistration.k8s.io/v1}
+  - {apiVersions: [coordination.k8s.io/v1alpha1], kinds: [LeaseCandidate], removedIn: "1.32", byHand: *depends}
+  - {apiVersions: [storage.k8s.io/v1alpha1], kinds: [VolumeAttributesClass], removedIn: "1.35", successor: storage.k8s.io/v1}
+  - {apiVersions: [certificates.k8s.io/v1alpha1], kinds: [PodCertificateRequest], removedIn: "1.35", byHand: *depends}
+  - {apiVersions: [storagemigration.k8s.io/v1alpha1], kinds: [StorageVersionMigration], removedIn: "1.35", byHand: *depends}
+  - {apiVersions: [scheduling.k8s.io/v1alpha1], kinds: [Workload], removedIn: "1.36", byHand: *depends}
+  - &resources
+    apiVersions: [resource.k8s.io/v1alpha1]
+    kinds: [PodScheduling, ResourceClaim, ResourceClaimTemplate, ResourceClass]
+    removedIn: "1.27"
+    byHand: later versions of this group have other kinds and fields
+  - <<: *resources
+    apiVersions: [resource.k8s.io/v1alpha2]
+    kinds: [PodSchedulingContext, ResourceClaim, ResourceClaimParameters, ResourceClaimTemplate, ResourceClass, ResourceClassParameters, ResourceSlice]
+    removedIn: "1.31"
+  - {<<: *resources, apiVersions: [resource.k8s.io/v1alpha3], kinds: [PodSchedulingContext], removedIn: "1.32"}
+  - {<<: *resources, apiVersions: [resource.k8s.io/v1alpha3], kinds: [DeviceClass, ResourceClaim, ResourceClaimTemplate, ResourceSlice], removedIn: "1.34"}

@@ -1,14 +1,13 @@
 version: 1
 products:
   - name: node-feature-discovery
-    source: "Read: kubernetes-sigs/node-feature-discovery, cmd/nfd-master/main.go (014e4c8) and docs/deployment/tls.md (406e741)."
+    source: >-
+      Read: kubernetes-sigs/node-feature-discovery, cmd/nfd-master/main.go, pkg/nfd-master/nfd-master.go
+      and pkg/utils/tls.go (v0.14.0, 61afda1). By 76e6cc8 the certificate flags are gone.
     when:
-      any: [{image: "node-feature-discovery*"}, {setting: [--enable-nodefeature-api, --verify-node-name]}]
-    server:
-      any:
-        - command: nfd-master
-        - image: "*node-feature-discovery*"
-          not: {command: [nfd-worker, nfd-topology-updater, nfd-gc]}
+      any: [{image: node-feature-discovery}, {command: nfd-master}]
+    # One image holds the master and its clients.
+    server: {command: nfd-master}
     listeners:
       # The worker takes the same flags as a client, and names the master with -server.
       - role: grpc
@@ -20,17 +19,17 @@ products:
         certificate: --cert-file
 
   - name: falco
-    source: "Read: falcosecurity/falco, userspace/falco/webserver.cpp (0046642) and its configuration defaults."
+    source: >-
+      Read: falcosecurity/falco, userspace/falco/configuration.cpp and webserver.cpp (1307474).
     when:
       setting: [webserver.k8s_healthz_endpoint, webserver.listen_port]
       all: [{setting: webserver.enabled, is: true}]
     server:
       any:
-        - command: falco
-        - image: "*falco*"
-          not: {image: ["*falcoctl*", "*sidekick*", "*exporter*", "*driver-loader*"]}
-      # These override keys of the file, and are not read.
-      not: {setting: [--o, --option]}
+        - image: [falcosecurity/falco, falcosecurity/falco-no-driver, falcosecurity/falco-distroless]
+        - command: [falco]
+    # These override keys of the file.
+    unread: {setting: [--o, --option]}
     listeners:
       - role: web
         address: webserver.listen_port
@@ -42,35 +41,40 @@ products:
 
   - name: argo-workflows
     source: >-
-      Read: argoproj/argo-workflows, cmd/argo/commands/server.go (0289eac). The default of --secure
-      changed in 3.0, so only a stated value counts.
+      Read: argoproj/argo-workflows, cmd/argo/commands/server.go (f016ad8). Older releases were not
+      read, so only a stated --secure counts.
     # Clients set ARGO_SECURE too, to say how they reach the server.
-    when: &argo
+    when:
       any:
-        - image: ["*argocli*", "*argo-workflow-cli*"]
+        - image: [argocli, argo-workflow-cli]
         - {command: argo, setting: --auth-mode}
-    server: *argo
+    server:
+      any:
+        - image: [argoproj/argocli, "bitnami*/argo-workflow-cli"]
+        - command: [argo]
+    # The short form of --secure.
+    unread: {setting: --e}
     envPrefix: ARGO_
     listeners:
       - role: web
         when: {setting: --secure}
-        address: --port
+        address: [--p, --port]
         defaultPort: 2746
         tls: {setting: --secure, is: true}
 
   - name: opentelemetry-collector
     source: >-
-      Read: open-telemetry/opentelemetry-collector-contrib, extension/healthcheckextension/README.md
-      (00caceb), and open-telemetry/opentelemetry-collector, config/configtls/README.md (0027d37).
+      Read: open-telemetry/opentelemetry-collector-contrib, extension/healthcheckextension/config.go
+      (0ec4f86), and open-telemetry/opentelemetry-collector, config/configtls/configtls.go (934999f).
     server:
       any:
+        - image: [opentelemetry-collector, opentelemetry-collector-contrib, opentelemetry-collector-k8s]
         - command: [otelcol, otelcol-contrib, otelcol-k8s, otelcontribcol]
-        - image: ["*otel*", "*opentelemetry-collector*"]
-          not: {image: ["*operator*", "*allocator*", "*reloader*"]}
+    unread: {setting: --set}
     listeners:
       # An extension that the service does not list never starts.
       - role: health
-        when: {setting: service.extensions}
+        when: {setting: service.extensions, lists: health_check}
         address: extensions.health_check.endpoint
         tls: {setting: extensions.health_check.tls.cert_file}
         clientCertificate: {setting: extensions.health_check.tls.client_ca_file}
@@ -78,47 +82,51 @@ products:
         paths: [/]
 
   - name: jaeger
-    source: "Read: jaegertracing/jaeger, cmd/internal/flags/admin.go (08df6cf), pkg/config/tlscfg/options.go (006a87c) and ports/ports.go (04a5fdb)."
+    source: >-
+      Read: jaegertracing/jaeger, cmd/internal/flags/admin.go, pkg/config/tlscfg/flags.go and
+      options.go, and ports/ports.go (v1.62.0, 4b74462).
     when: {setting: admin.http.tls.enabled}
     server:
-      any: [{image: ["*jaeger*", "*all-in-one*"]}, {setting: --admin.http.tls.enabled}]
+      image: [jaegertracing/all-in-one, jaegertracing/jaeger-agent, jaegertracing/jaeger-collector,
+        jaegertracing/jaeger-ingester, jaegertracing/jaeger-query,
+        jaegertracing/jaeger-remote-storage, "bitnami*/jaeger"]
     listeners:
       - role: health
         address: admin.http.host-port
-        defaultPort: [14269, 14270, 14271, 16687]
+        defaultPort: [14269, 14270, 14271, 16687, 17270]
         tls: {setting: admin.http.tls.enabled, is: true}
         clientCertificate: {setting: admin.http.tls.client-ca}
         certificate: admin.http.tls.cert
 
   - name: fleet
-    source: "Read: fleetdm/fleet, server/config/config.go (a stored copy that does not name its commit)."
+    source: >-
+      Read: fleetdm/fleet, server/config/config.go (0050818).
     # Rancher's Fleet has the same image name, and Elastic's has FLEET_SERVER_CERT.
     when:
       any:
         - setting: [$FLEET_SERVER_TLS, $FLEET_SERVER_ADDRESS]
-        - {image: "*fleet", setting: [server.tls, server.address, mysql.address]}
+        - {image: fleet, setting: [server.tls, server.address, mysql.address]}
     server:
-      any: [{command: fleet}, {image: "*fleet*", not: {image: "*fleetctl*"}}]
+      image: [fleetdm/fleet]
     envPrefix: FLEET_
-    configFile: --config
-    # TLS is on by default, so a missing setting must not count as plain text.
-    settingsInImage: true
+    configFile: [--config, --c]
     listeners:
       - role: web
         address: server.address
         defaultPort: 8080
-        tls: {setting: server.tls, is: true}
+        tls: {setting: server.tls, is: true, default: true}
         certificate: server.cert
         paths: [/healthz]
 
   - name: openfga
-    source: "Read: openfga/openfga, cmd/run/flags.go (0211be9) and pkg/server/config/config.go (00181aa)."
-    when: &openfga
+    source: >-
+      Read: openfga/openfga, cmd/root.go, cmd/run/flags.go and pkg/server/config/config.go (da9354f).
+    when:
+      any: [{image: openfga}, {command: openfga}]
+    server:
       any:
-        - command: openfga
-        - image: "*openfga*"
-          not: {image: ["*operator*", "*cli*"]}
-    server: *openfga
+        - image: [openfga/openfga]
+        - command: [openfga]
     envPrefix: OPENFGA_
     listeners:
       - role: grpc
@@ -138,7 +146,8 @@ products:
         address: metrics.addr
         defaultPort: 2112
         paths: [/metrics]
+
   - name: opentelemetry-operator
     source: >-
-      Read: OpenTelemetry operator, internal/manifests/manifestutils/labels.go (00d2a047) and
-      internal/components/extensions/healthcheckv1.go (0defa34a). No operator was run.
+      Read: open-telemetry/opentelemetry-operator, internal/manifests/manifestutils/labels.go and
+      internal/components/extensions/healthcheckv1.go (be89444). No operator was run.

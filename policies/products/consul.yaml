@@ -2,18 +2,17 @@ version: 1
 products:
   - name: consul
     source: >-
-      Read: https://developer.hashicorp.com/consul/docs/reference/agent/configuration-file/tls and
-      hashicorp/consul, agent/config/default.go (00ca99b), deprecated.go (090b1af) and flags.go
-      (0e907f5, and later copies for -https-port). There is no default HTTPS port.
+      Read: hashicorp/consul, agent/config/default.go (00ca99b), deprecated.go (090b1af) and flags.go
+      (0e907f5). There is no default HTTPS port. -https-port is the spelling of public charts.
     when:
       any:
         - setting: [tls.https.verify_incoming, tls.defaults.verify_incoming, verify_incoming_https, verify_incoming]
         - image: [consul, consul-enterprise]
     server:
       any:
+        - image: [hashicorp/consul, hashicorp/consul-enterprise, library/consul, "bitnami*/consul"]
         - {command: consul, setting: [--config-dir, --config-file, --data-dir, --hcl]}
-        - image: "*consul*"
-          not: {image: ["*consul-k8s*", "*dataplane*", "*template*", "*exporter*"]}
+    ignoresVariables: true
     listeners:
       - role: web
         address: [--https-port, ports.https]

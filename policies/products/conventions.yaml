@@ -2,8 +2,8 @@ version: 1
 products:
   - name: controller-runtime
     source: >-
-      Read: kubernetes-sigs/kubebuilder, testdata/project-v4/cmd/main.go (0343aa6), and
-      kubernetes-sigs/controller-runtime, pkg/webhook/server.go.
+      Read: kubernetes-sigs/kubebuilder, testdata/project-v4/cmd/main.go (5c40072), and
+      kubernetes-sigs/controller-runtime, pkg/webhook/server.go and pkg/manager/internal.go (86a0d40).
     listeners:
       - role: health
         address: ["--~health probe addr|address bind?", health.healthProbeBindAddress]
@@ -23,14 +23,17 @@ products:
           any:
             - setting: [--webhook-cert-path, --webhook-cert-dir]
             - mounts: /tmp/k8s-webhook-server/serving-certs
-        address: ["--~webhook port|addr|address bind|server?", webhook.port]
+        address: &webhook ["--~webhook port|addr|address bind|server?", webhook.port]
         defaultPort: 9443
+        # A project may set another port in its code.
+        unread: {not: {setting: *webhook}}
         tls: {always: true}
         certificate: [--webhook-cert-path, --webhook-cert-dir]
         defaultCertificate: /tmp/k8s-webhook-server/serving-certs
 
   - name: cluster-api
-    source: "Read: kubernetes-sigs/cluster-api, util/flags/manager.go (3efabe4)."
+    source: >-
+      Read: kubernetes-sigs/cluster-api, util/flags/manager.go (ae7ff04).
     listeners:
       - role: metrics
         address: --diagnostics-address
@@ -39,8 +42,8 @@ products:
 
   - name: kube-rbac-proxy
     source: >-
-      Read: brancz/kube-rbac-proxy, cmd/kube-rbac-proxy/app/options/options.go (067e14a).
-      --client-ca-file only authenticates a certificate that is offered.
+      Read: brancz/kube-rbac-proxy, cmd/kube-rbac-proxy/app/options/options.go and
+      app/kube-rbac-proxy.go (898a9f4). It asks for a client certificate, and never demands one.
     listeners:
       - address: --secure-listen-address
         tls: {always: true}
@@ -54,8 +57,8 @@ products:
 
   - name: kube-apiserver-style
     source: >-
-      Read: kubernetes/kubernetes, staging/src/k8s.io/apiserver/pkg/server/options/serving.go
-      (001f6fb). Run: kube-apiserver 1.34.3, whose --client-ca-file never demands a certificate.
+      Read: kubernetes/apiserver, pkg/server/options/serving.go and pkg/server/secure_serving.go
+      (24a394e). It asks for a client certificate, and never demands one.
     listeners:
       - address: --secure-port
         tls: {always: true}
@@ -63,8 +66,9 @@ products:
 
   - name: common-flags
     source: The words that public charts use; no one product defines them.
+    confirmed: false
     listeners:
-      - address: ["--~listen|bind|http addr|address|port|listen web|server?", --port, $PORT]
+      - address: ["--~listen|bind|http addr|address|port|listen web|server?", --~port, $PORT]
       - role: metrics
         address: "--~metric|metrics|prometheus|telemetry addr|address|port|listen bind|http|server?"
       - role: health
@@ -76,6 +80,7 @@ products:
   # A certificate and its key may as well be a client's, or another listener's, so this only offers a repair.
   - name: key-pair
     source: The words that public charts use; no one product defines them.
+    confirmed: false
     when:
       all:
         - setting: &certificate "~cert|certificate|crt tls|ssl|https|server|serving http|web|file|path?"
@@ -85,7 +90,13 @@ products:
           - {setting: "~tls|ssl|https enable|enabled|use", is: false}
           - setting: "~tls|ssl|https|secure addr|address|port listen|bind|server?"
           - setting: "--~health|healthz|metrics enable|enabled"
-    server: {always: false}
+          # Beside a client's other settings, the pair is a client's too, unless its name says otherwise.
+          - setting:
+              - "~ca|cacert|root tls|ssl cert|file|path?"
+              - "~servername tls|ssl"
+              - "~skip verify insecure|tls|ssl?"
+              - "--~server|servers|broker|brokers|endpoints kafka|bootstrap?"
+            not: {setting: "~cert|certificate|crt server|serving|web|http|https tls|ssl|file|path?"}
     listeners:
       - address: "--~listen|bind addr|address|listen web|server?"
         orSolePort: true
@@ -93,7 +104,9 @@ products:
         certificate: *certificate
 
   - name: cert-manager
-    source: "Read: cert-manager/cert-manager, v1.21.1."
+    source: >-
+      Read: cert-manager/cert-manager, deploy/charts/cert-manager/values.yaml and
+      pkg/apis/certmanager/doc.go (2d0d7f7).
     installed:
       image: cert-manager-controller
       apiGroup: cert-manager.io

@@ -2,23 +2,26 @@ version: 1
 products:
   - name: redis
     source: >-
-      Read: redis/redis, redis.conf (001730c); bitnami/charts,
-      bitnami/redis/templates/scripts-configmap.yaml (008dc48); bitnami/containers,
-      bitnami/valkey/README.md (11f78e4); and stored copies of Bitnami's redis-env.sh and libredis.sh.
+      Run: Redis 8.8.0, which ignores REDIS_PORT and PORT, keeps 6379 open beside --tls-port, and
+      there demands a certificate by default. Read: bitnami/containers,
+      bitnami/redis/7.4/debian-12/rootfs/opt/bitnami/scripts/redis-env.sh (19bf07d), and stored copies
+      of libredis.sh. Valkey is taken to do the same.
     reader: directives
-    when: &redis
+    ignoresVariables: true
+    when:
       any:
         - command: [redis-server, valkey-server]
-        - image: [redis, valkey, redis-cluster, valkey-cluster, redis-stack-server, "*library-redis", "*bitnami-redis"]
+        - image: [redis, valkey, redis-cluster, valkey-cluster, redis-stack-server]
           not: {command: [redis-cli, valkey-cli]}
+      # A sentinel has another default port.
       not:
-        any:
-          # A sentinel has another default port.
-          - command: [redis-sentinel, valkey-sentinel]
-          - setting: --sentinel
-          # The key `port` would find this variable, which the server ignores.
-          - setting: $PORT
-    server: *redis
+        any: [{command: [redis-sentinel, valkey-sentinel]}, {setting: --sentinel}]
+    server:
+      any:
+        - command: [redis-server, valkey-server]
+        - image: [library/redis, valkey/valkey, redis/redis-stack-server]
+        - image: &bitnami ["bitnami*/redis", "bitnami*/redis-cluster", "bitnami*/valkey", "bitnami*/valkey-cluster"]
+    unread: {setting: [include, $REDIS_EXTRA_FLAGS, $VALKEY_EXTRA_FLAGS, $REDIS_ARGS]}
     listeners:
       - role: wire
         address: port
@@ -33,59 +36,87 @@ products:
         when:
           not:
             any:
-              - setting: [port, tls-port]
-              - &bitnami {setting: [$BITNAMI_DEBUG, $ALLOW_EMPTY_PASSWORD, $REDIS_PORT_NUMBER, $VALKEY_PORT_NUMBER]}
+              - setting: port
+              - {setting: tls-port, is: 6379}
+              # Only Bitnami's scripts read the variables below.
+              - &scripted
+                image: *bitnami
+                not: {command: [redis-server, valkey-server]}
         defaultPort: 6379
-      # Only Bitnami's scripts read these variables.
       - role: wire
         when:
-          all: [*bitnami]
+          all: [*scripted]
           not:
             any:
-              - setting: [port, tls-port]
+              - setting: port
               - &secure {setting: [$REDIS_TLS_ENABLED, $VALKEY_TLS_ENABLED], is: true}
-        address: [$REDIS_PORT_NUMBER, $VALKEY_PORT_NUMBER, $REDIS_PORT, $VALKEY_PORT]
+        address: &plain [$REDIS_PORT_NUMBER, $VALKEY_PORT_NUMBER, $REDIS_PORT, $VALKEY_PORT]
         defaultPort: 6379
+        # Older images read these, and so do the scripts of Bitnami's chart. Newer images do not.
+        unread: &older
+          setting: [$REDIS_PORT, $VALKEY_PORT]
+          not: {setting: [$REDIS_PORT_NUMBER, $VALKEY_PORT_NUMBER]}
       - role: wire
         when:
-          all: [*bitnami, *secure]
+          all: [*scripted, *secure]
           not: {setting: [port, tls-port]}
-        address: [$REDIS_TLS_PORT_NUMBER, $VALKEY_TLS_PORT_NUMBER, $REDIS_TLS_PORT, $VALKEY_TLS_PORT]
+        address: &secured [$REDIS_TLS_PORT_NUMBER, $VALKEY_TLS_PORT_NUMBER, $REDIS_TLS_PORT, $VALKEY_TLS_PORT]
         defaultPort: 6379
         tls: {always: true}
         clientCertificate: {not: {setting: [$REDIS_TLS_AUTH_CLIENTS, $VALKEY_TLS_AUTH_CLIENTS], is: ["no", optional]}}
         certificate: [$REDIS_TLS_CERT_FILE, $VALKEY_TLS_CERT_FILE]
+      # The image's own entrypoint closes the plain port only if both ports are the default.
+      - role: wire
+        when:
+          all: [*scripted, *secure]
+          any:
+            - not: {setting: *plain, is: 6379, default: true}
+            - not: {setting: *secured, is: 6379, default: true}
+          not:
+            any: [{setting: [port, tls-port]}, {command: [bash, sh]}]
+        address: *plain
+        defaultPort: 6379
+        unread: *older
 
   - name: postgresql
     source: >-
-      Read: postgres/postgres, src/backend/utils/misc/postgresql.conf.sample (0007490) and
-      doc/src/sgml/ref/postgres-ref.sgml (01752f7), and a stored copy of Bitnami's variables for it.
+      Read: `postgres --help` and postgresql.conf.sample of PostgreSQL 15.18, and bitnami/containers,
+      bitnami/postgresql/16/debian-11/rootfs/opt/bitnami/scripts/postgresql-env.sh (30d759a).
     reader: directives
-    when: &postgresql
-      image: [postgres, postgresql, postgresql-repmgr, postgis, pgvector, timescaledb, "*library-postgres", "*bitnami-postgresql"]
-      not:
-        any:
-          # The same image serves as a client.
-          - command: [psql, pg_isready, pg_dump, pg_dumpall, pg_restore, pg_basebackup]
-          # The key `port` would find this variable, which the server ignores.
-          - setting: $PORT
-    server: *postgresql
+    ignoresVariables: true
+    when:
+      image: [postgres, postgresql, postgresql-repmgr, postgis, pgvector, timescaledb]
+      # The same image serves as a client.
+      not: {command: [psql, pg_isready, pg_dump, pg_dumpall, pg_restore, pg_basebackup]}
+    server:
+      any:
+        - command: postgres
+        - image: [library/postgres, postgis/postgis, pgvector/pgvector, timescale/timescaledb]
+        - image: &bitnami-postgresql ["bitnami*/postgresql", "bitnami*/postgresql-repmgr"]
+    unread: {setting: [include, include_dir, include_if_exists]}
     listeners:
       # TLS is agreed inside the protocol, on the same port.
       - role: wire
-        address: [--p, port, $POSTGRESQL_PORT_NUMBER, $PGPORT]
+        when: {not: {image: *bitnami-postgresql}}
+        address: [--p, port, $PGPORT]
+        defaultPort: 5432
+      - role: wire
+        when: {image: *bitnami-postgresql}
+        address: [--p, port, $POSTGRESQL_PORT_NUMBER, $POSTGRES_PORT_NUMBER]
         defaultPort: 5432
 
   - name: cockroachdb
     source: >-
-      Read: cockroachdb/cockroach, pkg/server/server_http.go (01f20e7), and in part
-      https://www.mintlify.com/cockroachdb/cockroach/cli/cockroach-start. --port and --http-port are
-      the spellings of public manifests.
-    when: &cockroach
-      any: [{image: ["*cockroach", "*cockroachdb", cockroach-unstable]}, {command: cockroach}]
+      Read: cockroachdb/cockroach, pkg/server/server_http.go (01f20e7), and excerpts of its flags and
+      their tests. --port and the default ports are those of its public chart.
+    when:
+      any: [{image: [cockroach, cockroach-unstable]}, {command: cockroach}]
       # The same program is the client.
       not: {setting: [--host, --url, --execute]}
-    server: *cockroach
+    server:
+      any:
+        - image: [cockroachdb/cockroach, cockroachdb/cockroach-unstable]
+        - command: [cockroach]
     listeners:
       - role: web
         when: &insecure {setting: --insecure, is: true}
@@ -98,6 +129,8 @@ products:
         when: {not: *insecure}
         address: *http
         defaultPort: 8080
+        tls: {always: true}
+        alsoPlain: {always: true}
         certificate: --certs-dir
         paths: *paths
       - role: wire

@@ -2,16 +2,14 @@ version: 1
 products:
   - name: etcd
     source: >-
-      Run: etcd 3.4.16, which demands a certificate with --trusted-ca-file alone, even under
-      --client-cert-auth=false. Read: https://etcd.io/docs/latest/op-guide/security/ and
-      etcd-io/etcd, server/etcdmain/config.go (037de81) and the help of --listen-client-http-urls.
+      Read: etcd-io/etcd, client/pkg/transport/listener.go, server/embed/etcd.go and
+      server/etcdmain/config.go (c34dc7e). --trusted-ca-file alone demands a certificate, even under
+      --client-cert-auth=false.
     when: {setting: listen-client-urls}
     server:
       any:
-        - command: etcd
-        - setting: --listen-client-urls
-        - image: "*etcd*"
-          not: {image: ["*operator*", "*backup*", "*etcdbrctl*", "*defrag*", "*druid*"]}
+        - image: [etcd]
+        - command: [etcd]
     envPrefix: ETCD_
     configFile: --config-file
     configFileWins: true

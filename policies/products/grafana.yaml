@@ -3,9 +3,9 @@ products:
   # The server library of Loki, Mimir, Tempo and Cortex.
   - name: dskit
     source: >-
-      Read: grafana/dskit, server/server.go (0183cb0); grafana/loki and grafana/tempo,
-      pkg/server/internal_server.go (14b53ce, 47f84b3); cortexproject/cortex, docs/guides/tls.md
-      (2577e7a). Tempo takes these keys but not the flags.
+      Read: grafana/dskit, server/server.go (0682988); grafana/loki, pkg/server/internal_server.go
+      (14b53ce); grafana/tempo, cmd/tempo/app/config.go and pkg/server/internal_server.go (ad33aa8). The
+      default ports of Loki and Mimir are those of their public charts.
     when:
       setting:
         - server.http_listen_port
@@ -16,10 +16,12 @@ products:
         - --server.grpc-tls-cert-path
     server:
       any:
+        - image: [grafana/loki, grafana/mimir, grafana/tempo, grafana/promtail, grafana/pyroscope,
+           grafana/enterprise-logs, grafana/enterprise-metrics, grafana/enterprise-traces,
+           cortexproject/cortex, "bitnami*/grafana-loki", "bitnami*/grafana-mimir",
+           "bitnami*/grafana-tempo", "bitnami*/promtail"]
         - command: [loki, mimir, tempo, cortex, promtail, pyroscope]
-        - setting: [--server.http-listen-port, --server.grpc-listen-port, --server.http-tls-cert-path, --server.grpc-tls-cert-path]
-        - image: ["*loki*", "*mimir*", "*tempo*", "*cortex*", "*promtail*", "*pyroscope*", "*enterprise-logs*", "*enterprise-metrics*", "*enterprise-traces*"]
-          not: {image: ["*canary*", "*tempo-query*", "*vulture*", "*tool*", "*operator*", "*temporal*"]}
+    ignoresVariables: true
     listeners:
       - role: web
         address: server.http_listen_port
@@ -44,7 +46,7 @@ products:
         when:
           all:
             - {setting: internal_server.enable, is: true}
-            - any: [{setting: internal_server.http_listen_address}, {image: "*tempo"}]
+            - any: [{setting: internal_server.http_listen_address}, {image: [tempo, grafana-tempo]}]
         address: internal_server.http_listen_port
         host: internal_server.http_listen_address
         defaultPort: 3101
@@ -58,18 +60,18 @@ products:
 
   - name: grafana
     source: >-
-      Read: grafana/grafana, conf/defaults.ini (0019dcc, and later copies for socket_h2) and
-      packaging/docker/run.sh (0775453).
-    when: &grafana {image: ["*grafana", "*grafana-enterprise", "*grafana-oss", grafana-fips]}
+      Read: grafana/grafana, conf/defaults.ini (0019dcc) and packaging/docker/run.sh (0775453).
+    when: {image: [grafana, grafana-enterprise, grafana-oss]}
     server:
-      all: [*grafana]
-      # The image's script fills a setting from the file that such a variable names.
-      not: {setting: [$GF_SERVER_PROTOCOL__FILE, $GF_SERVER_HTTP_PORT__FILE]}
+      image: [grafana/grafana, grafana/grafana-enterprise, grafana/grafana-oss, "bitnami*/grafana"]
+    # The image's script fills a setting from the file that such a variable names.
+    unread: {setting: [$GF_SERVER_PROTOCOL__FILE, $GF_SERVER_HTTP_PORT__FILE]}
     envPrefix: GF_
     listeners:
       - role: web
         when: {not: {setting: server.protocol, is: [socket, socket_h2]}}
         address: server.http_port
+        host: server.http_addr
         defaultPort: 3000
         tls: {setting: server.protocol, is: [https, h2]}
         certificate: server.cert_file

@@ -2,18 +2,19 @@ version: 1
 products:
   - name: keycloak
     source: >-
-      Read: keycloak/keycloak, HttpOptions.java (006aea3), ManagementOptions.java (1274cb8) and
-      ManagementPropertyMappers.java (07f531b), and https://keycloak.org/server/management-interface
+      Read: keycloak/keycloak, HttpOptions.java (006aea3) and ManagementPropertyMappers.java (07f531b).
+      The management port is that of its public charts.
     when: {setting: [https-client-auth, https-management-client-auth, https-certificate-file, https-key-store-file]}
     server:
       any:
-        - command: kc.sh
-        - setting: [--https-client-auth, --https-management-client-auth, --https-certificate-file, --https-key-store-file]
-        - image: "*keycloak*"
-          not: {image: ["*operator*", "*config-cli*"]}
+        - image: [keycloak/keycloak, "bitnami*/keycloak"]
+        - command: [kc.sh]
+    # Client authentication and the health paths are then fixed when the image is built.
+    unread: {setting: --optimized}
     envPrefix: KC_
     listeners:
       - role: web
+        when: {not: {setting: http-enabled, is: false}}
         address: --http-port
         tls: {always: false}
       - role: web
@@ -32,6 +33,10 @@ products:
               - {setting: http-management-health-enabled, is: false}
         address: http-management-port
         defaultPort: 9000
+        # It only opens for health or metrics, which the image may have been built with.
+        unread:
+          not:
+            any: [{setting: health-enabled, is: true}, {setting: metrics-enabled, is: true}]
         tls:
           setting: [https-management-certificate-file, https-management-key-store-file, https-certificate-file, https-key-store-file]
           not: {setting: http-management-scheme, is: http}
@@ -41,22 +46,14 @@ products:
 
   - name: spring-boot
     source: >-
-      Read: spring-projects/spring-boot, Ssl.java (07031b0) and
-      ManagementWebServerFactoryCustomizer.java (1bb1c13). Any management.server.ssl key replaces
-      the inherited settings whole.
+      Read: spring-projects/spring-boot, Ssl.java and ManagementWebServerFactoryCustomizer.java
+      (c329ffa). Any management.server.ssl key replaces the inherited settings whole.
     when:
       setting: [server.ssl.client-auth, server.ssl.key-store, server.ssl.bundle, server.ssl.certificate-private-key, management.server.port, $SERVER_SSL_CERTIFICATE]
       # These have server.ssl keys of their own, and another default port.
-      not: {image: ["*kibana*", "*opensearch-dashboards*"]}
-    # No image name tells, so it takes the JVM or a setting that is addressed to this container.
-    server:
-      any:
-        - command: java
-        - setting: [$SPRING_PROFILES_ACTIVE, $SPRING_CONFIG_LOCATION, $SPRING_CONFIG_ADDITIONAL_LOCATION, $SPRING_CONFIG_IMPORT, $SPRING_APPLICATION_JSON]
-        - setting: [--spring.profiles.active, --spring.config.location, --spring.config.additional-location, --spring.config.import]
-        - setting: [$SERVER_SSL_CLIENT_AUTH, $SERVER_SSL_KEY_STORE, $SERVER_SSL_BUNDLE, $SERVER_SSL_CERTIFICATE, $MANAGEMENT_SERVER_PORT]
-        - setting: [--server.ssl.client-auth, --server.ssl.key-store, --server.ssl.bundle, --server.ssl.certificate, --management.server.port]
-        - setting: [$JAVA_OPTS, $JAVA_TOOL_OPTIONS, $JDK_JAVA_OPTIONS]
+      not: {image: [kibana, kibana-oss, opensearch-dashboards]}
+    # No image or command tells such an application, and its jar holds settings that are not read.
+    server: {always: false}
     profilePrefix: application-
     activeProfiles: spring.profiles.active
     settingsInImage: true
@@ -94,26 +91,34 @@ products:
         paths: [/actuator]
 
   - name: solr
-    source: "Read: apache/solr, solr/bin/solr.in.sh (01199d2). SOLR_PORT_NUMBER is Bitnami's spelling."
+    source: >-
+      Read: apache/solr, solr/bin/solr.in.sh (01199d2), and bitnami/containers,
+      bitnami/solr/9/debian-11/rootfs/opt/bitnami/scripts/solr/run.sh (477b49e).
     # Clients set SOLR_PORT too, and so does Kubernetes for a Service named solr.
     when:
       any:
         - setting: $SOLR_SSL_NEED_CLIENT_AUTH
         - setting: [$SOLR_PORT, $SOLR_PORT_NUMBER, $SOLR_SSL_ENABLED, $SOLR_SSL_KEY_STORE]
-          all:
-            - &solr
-              any: [{image: "*solr*"}, {command: [solr-foreground, solr-precreate]}]
-              not:
-                any: [{image: ["*operator*", "*exporter*"]}, {command: solr-exporter}]
-    server: *solr
+          any: [{image: solr}, {command: [solr-foreground, solr-precreate]}]
+          not: {command: solr-exporter}
+    server:
+      any:
+        - image: [library/solr, apache/solr, "bitnami*/solr"]
+        - command: [solr-foreground, solr-precreate]
+      not: {command: solr-exporter}
     # solr.in.sh overrides the variables, and is not read.
     settingsInImage: true
     listeners:
-      - role: web
-        address: [$SOLR_PORT, $SOLR_PORT_NUMBER]
+      - &solr
+        role: web
+        when: {not: {image: "bitnami*/solr"}}
+        address: $SOLR_PORT
         defaultPort: 8983
         tls:
           setting: [$SOLR_SSL_ENABLED, $SOLR_SSL_KEY_STORE]
           not: {setting: $SOLR_SSL_ENABLED, is: false}
         clientCertificate: {setting: $SOLR_SSL_NEED_CLIENT_AUTH, is: true}
         paths: [/solr]
+      - <<: *solr
+        when: {image: "bitnami*/solr"}
+        address: $SOLR_PORT_NUMBER

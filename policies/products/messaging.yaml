@@ -2,16 +2,17 @@ version: 1
 products:
   - name: nats
     source: >-
-      Read: nats-io/nats.docs, running-a-nats-service/configuration/monitoring.md (b3986fe), and
-      https://docs.nats.io/reference/config/tls/verify.md: `verify` concerns the client port alone.
+      Read: nats-io/nats-server, server/opts.go, server/server.go and conf/lex.go (1787eee). The
+      monitoring port never asks for a client certificate.
     reader: nats
     when:
       any: [{setting: lame_duck_duration}, {image: [nats, nats-server]}]
     server:
       any:
+        - image: [library/nats, synadia/nats-server, "bitnami*/nats"]
         - command: [nats-server, gnatsd]
-        - image: "*nats*"
-          not: {image: ["*reloader*", "*exporter*", "*nats-box*", "*boot-config*", "*operator*", "*surveyor*"]}
+    unread: {setting: [include, http_base_path]}
+    ignoresVariables: true
     listeners:
       - role: health
         address: [--ms, https_port, https]
@@ -24,13 +25,15 @@ products:
         paths: [/, /healthz, /varz]
 
   - name: redpanda
-    source: "Read: redpanda-data/redpanda, src/v/config/node_config.cc (05a5a6d) and endpoint_tls_config.h (0ab6a87)."
+    source: >-
+      Read: redpanda-data/redpanda, src/v/config/node_config.cc, endpoint_tls_config.h and tls_config.cc
+      (1c6cff3).
     when: {setting: redpanda.admin}
     server:
       any:
-        - command: redpanda
-        - image: "*redpanda*"
-          not: {image: ["*operator*", "*console*", "*configurator*", "*connect*"]}
+        - image: [redpandadata/redpanda, redpandadata/redpanda-unstable, vectorized/redpanda]
+        - command: [redpanda]
+    unread: {setting: --set}
     listeners:
       - role: web
         each: redpanda.admin
@@ -44,11 +47,11 @@ products:
 
   - name: pulsar-proxy
     source: >-
-      Read: apache/pulsar, conf/proxy.conf (00a31a0) and
-      docker/pulsar/scripts/apply-config-from-env.py (0fa7cc7, and later copies for PULSAR_PREFIX_).
+      Read: apache/pulsar, conf/proxy.conf (00a31a0) and docker/pulsar/scripts/apply-config-from-env.py
+      (0fa7cc7, and a later stored copy for PULSAR_PREFIX_).
     when:
       setting: [$PULSAR_PREFIX_webServicePort, webServicePort, $PULSAR_PREFIX_webServicePortTls, webServicePortTls]
-      any: [{image: "*pulsar*"}, {command: pulsar}]
+      any: [{image: [pulsar, pulsar-all]}, {command: pulsar}]
     server:
       command: pulsar
       # Variables count only once this script has copied them into the file.

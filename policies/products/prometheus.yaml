@@ -2,13 +2,19 @@ version: 1
 products:
   - name: exporter-toolkit
     source: >-
-      Run: node-exporter 1.5.0 with each client_auth_type, and Prometheus 2.34.0. Read:
-      prometheus/exporter-toolkit, web/tls_config.go (v0.8.2) and web/handler.go (19a7c2d), and
-      https://prometheus.io/docs/prometheus/latest/configuration/https/
+      Read: prometheus/exporter-toolkit, web/tls_config.go, web/handler.go and web/kingpinflag/flag.go
+      (19a7c2d). The default ports are those of public charts.
     when:
       setting: [--web.listen-address, --web.config.file, --web.config]
-      # That flag marks prometheus-operator-server, which has TLS settings of its own.
-      not: {setting: --web.enable-tls}
+      # These mark prometheus-operator-server and kafka-exporter, which have TLS settings of their own.
+      not: {setting: [--web.enable-tls, --server.tls.enabled]}
+    # Without the library's flag for the address, only the image tells which port is meant.
+    server:
+      any:
+        - setting: --web.listen-address
+        - image: [prometheus/prometheus, prometheus/alertmanager, prometheus/pushgateway, prometheus/node-exporter,
+            prom/prometheus, prom/alertmanager, prom/pushgateway, prom/node-exporter]
+    listFlags: --web.listen-address
     configFile: [--web.config.file, --web.config]
     listeners:
       - address: --web.listen-address
@@ -24,16 +30,37 @@ products:
         certificate: tls_server_config.cert_file
         paths: [/, /metrics, /-/]
 
+  - name: kafka-exporter
+    source: >-
+      Read: danielqsj/kafka_exporter, kafka_exporter.go (953e2f1). Its --tls.* flags are for the
+      connection to the brokers.
+    when:
+      any: [{image: kafka-exporter}, {command: kafka_exporter}, {setting: --kafka.server}]
+    server:
+      any:
+        - image: [danielqsj/kafka-exporter, "bitnami*/kafka-exporter"]
+        - command: kafka_exporter
+    listeners:
+      - address: --web.listen-address
+        defaultPort: 9308
+        tls: {setting: --server.tls.enabled, is: true, default: false}
+        clientCertificate: {setting: --server.tls.mutual-auth-enabled, is: true}
+        certificate: --server.tls.cert-file
+        paths: [/healthz, /metrics]
+
   - name: thanos
     source: >-
-      Read: thanos-io/thanos, cmd/thanos/config.go and pkg/tls/options.go (003eb7a),
-      pkg/server/http/http.go (021ba97), and https://thanos.io/tip/operating/https.md
-    when: &thanos
+      Read: thanos-io/thanos, cmd/thanos/config.go, pkg/tls/options.go and pkg/server/http/http.go
+      (e103a81).
+    when:
       any:
         - setting: [--http.config, --grpc-server-tls-cert]
-        - any: [{image: "*thanos*"}, {command: thanos}]
+        - any: [{image: thanos}, {command: thanos}]
           setting: [--http-address, --grpc-address]
-    server: *thanos
+    server:
+      any:
+        - image: [thanos/thanos, thanosio/thanos, "bitnami*/thanos"]
+        - command: [thanos]
     configFile: --http.config
     listeners:
       - role: web
@@ -53,14 +80,16 @@ products:
 
   - name: kube-state-metrics
     source: >-
-      Read: kubernetes/kube-state-metrics, pkg/app/server.go (00bc161) and its flag definitions. Both
+      Read: kubernetes/kube-state-metrics, pkg/options/options.go and pkg/app/server.go (c92fe0c). Both
       ports serve with one exporter-toolkit file, and /readyz is on the telemetry port alone.
-    when: &state
-      any: [{image: "*kube-state-metrics*"}, {setting: --telemetry-host}]
+    when:
+      any: [{image: kube-state-metrics}, {setting: --telemetry-host}]
     server:
-      all: [*state]
-      # That file overrides the flags, and is not read.
-      not: {setting: --config}
+      any:
+        - image: [kube-state-metrics]
+        - command: [kube-state-metrics]
+    # That file overrides the flags.
+    unread: {setting: --config}
     configFile: --tls-config
     listeners:
       - address: --port
@@ -94,13 +123,19 @@ products:
   - name: prometheus-operator-server
     source: >-
       Read: prometheus-operator/prometheus-operator, pkg/server/server.go, cmd/operator/main.go and
-      cmd/admission-webhook/main.go (v0.93.0).
+      cmd/admission-webhook/main.go (6adcebc).
     when: {setting: --web.enable-tls}
+    server:
+      image: [prometheus-operator/prometheus-operator, prometheus-operator/admission-webhook,
+        coreos/prometheus-operator, "bitnami*/prometheus-operator"]
     listeners:
       - address: --web.listen-address
         tls: {setting: --web.enable-tls, is: true}
-        # The flag's default path counts too if a file is there, which a render seldom shows.
-        clientCertificate: {setting: --web.client-ca-file}
         certificate: --web.cert-file
         defaultCertificate: /etc/tls/private/tls.crt
         paths: [/healthz, /metrics]
+      # It demands a certificate only if that file exists, which a render seldom shows.
+      - when: {setting: --web.client-ca-file}
+        address: --web.listen-address
+        clientCertificate: {setting: --web.client-ca-file}
+        unread: {always: true}

@@ -2,30 +2,64 @@ version: 1
 products:
   - name: nginx
     source: >-
-      Run: nginx 1.22.1 with each value of ssl_verify_client. Under `on` the handshake succeeds and
-      every answer is 400, even for a location that only returns 200.
+      Run: nginx 1.31.1 with ssl_verify_client, error_page 496 and 497, ssl_reject_handshake,
+      proxy_protocol, and a server with no `listen`. Read: nginx/nginx, src/http/ngx_http_core_module.c
+      (3f6f782); for the images' own server, nginx/pkg-oss, debian/debian/nginx.default.conf (e672763),
+      nginx/docker-nginx-unprivileged, stable/debian/Dockerfile (e26803b), and
+      openresty/docker-openresty, nginx.vh.default.conf (db09395).
     server:
       any:
         - command: [nginx, nginx-debug, openresty]
-        - image: ["*nginx*", "*openresty*"]
-          not: {image: ["*exporter*", "*reloader*"]}
+        - image: [library/nginx, nginxinc/nginx-unprivileged, nginx/nginx-unprivileged, openresty/openresty,
+            "bitnami*/nginx"]
     reader: nginx
     listeners:
       - role: web
         each: nginx.listen
         address: .address
         tls: {setting: .ssl, is: true}
-        clientCertificate: {setting: [.ssl_verify_client, nginx.http.ssl_verify_client], is: "on"}
+        clientCertificate:
+          setting: [.ssl_verify_client, nginx.http.ssl_verify_client]
+          is: "on"
+          not: {setting: [.answers_496, nginx.http.answers_496], is: true}
+        alsoPlain: {setting: [.answers_497, nginx.http.answers_497], is: true}
+        needsServerName: {setting: [.ssl_reject_handshake, nginx.http.ssl_reject_handshake], is: "on"}
+        # An implied port depends on the user that it runs as.
+        unread:
+          any: [{setting: .include}, {setting: .implied, is: true}, {setting: .proxy_protocol, is: true}]
         byHost: true
         certificate: [.ssl_certificate, nginx.http.ssl_certificate]
+      # The image's own server stays beside the mounted ones, unless a mount hides it.
+      - role: web
+        when:
+          image: [library/nginx, openresty/openresty]
+          all:
+            - &keeps-default-server
+              setting: nginx.listen
+              any:
+                - setting: nginx.http.includes_conf_d
+                - not:
+                    any:
+                      - setting: --c
+                      - mounts: /etc/nginx/nginx.conf
+                      - mounts: /usr/local/openresty/nginx/conf/nginx.conf
+              not:
+                any: [{mounts: /etc/nginx/conf.d/default.conf}, {mounts: /etc/nginx/templates/default.conf.template}]
+        defaultPort: 80
+      - role: web
+        when: {image: nginx-unprivileged, all: [*keeps-default-server]}
+        defaultPort: 8080
 
   - name: kong
-    source: "Read: Kong/kong, kong/conf_loader/listeners.lua (019582f), and the helpers of its chart."
+    source: >-
+      Read: Kong/kong, kong/conf_loader/listeners.lua and constants.lua, and
+      kong/templates/kong_defaults.lua (22246ef).
     server:
       any:
-        - command: kong
-        - image: "*kong*"
-          not: {image: ["*ingress-controller*", "*operator*", "*konga*"]}
+        - image: [library/kong, kong/kong, kong/kong-gateway, "bitnami*/kong"]
+        - command: [kong]
+    # Such a port wants a header that no probe sends.
+    unread: {addressHas: proxy_protocol}
     listeners:
       - role: health
         address: $KONG_STATUS_LISTEN
@@ -43,11 +77,15 @@ products:
 
   - name: envoy
     source: >-
-      Read: envoyproxy/envoy, source/common/tls/cert_validator/default_validator.cc (03a1115), and in
-      part https://envoyproxy.io/docs/envoy/latest/start/quick-start/securing
+      Read: envoyproxy/envoy, source/common/tls/cert_validator/default_validator.cc (03a1115). The keys
+      are those of public configurations.
     when: {setting: static_resources.listeners}
     server:
-      any: [{command: envoy}, {image: "*envoy*"}]
+      any:
+        - image: [envoyproxy/envoy, envoyproxy/envoy-alpine, envoyproxy/envoy-contrib,
+           envoyproxy/envoy-distroless, "bitnami*/envoy"]
+        - command: [envoy]
+    unread: {setting: --config-yaml}
     listeners:
       # With several filter chains, the one that a probe meets is not known.
       - each: static_resources.listeners
@@ -61,22 +99,28 @@ products:
         clientCertificate:
           setting: .filter_chains.transport_socket.typed_config.require_client_certificate
           is: true
-          # Without a trusted CA the switch does nothing. One that comes by SDS is taken to exist.
+          # Without a trusted CA the switch does nothing. One that comes by SDS may exist.
           all:
             - setting:
                 - .filter_chains.transport_socket.typed_config.common_tls_context.validation_context.trusted_ca
                 - .filter_chains.transport_socket.typed_config.common_tls_context.validation_context_sds_secret_config
                 - .filter_chains.transport_socket.typed_config.common_tls_context.combined_validation_context
+        unread:
+          setting:
+            - .filter_chains.transport_socket.typed_config.common_tls_context.validation_context_sds_secret_config
+            - .filter_chains.transport_socket.typed_config.common_tls_context.combined_validation_context
+            - .filter_chains.transport_socket.typed_config.common_tls_context.validation_context.trust_chain_verification
         certificate: .filter_chains.transport_socket.typed_config.common_tls_context.tls_certificates.certificate_chain.filename
 
   - name: apisix
-    source: "Read: apache/apisix, conf/config.yaml.example and apisix/cli/config.lua (000d12e)."
+    source: >-
+      Read: apache/apisix, apisix/cli/config.lua, apisix/cli/ops.lua, apisix/ssl.lua and
+      apisix/ssl/router/radixtree_sni.lua (f519a0f).
     when: {setting: [apisix.node_listen, apisix.ssl.listen, apisix.status.port, deployment.admin.admin_listen]}
     server:
       any:
-        - command: apisix
-        - image: "*apisix*"
-          not: {image: ["*ingress-controller*", "*dashboard*"]}
+        - image: [apache/apisix, "bitnami*/apisix"]
+        - command: [apisix]
     listeners:
       # node_listen holds a number, a list of numbers or a list of stanzas.
       - role: web
@@ -93,7 +137,10 @@ products:
         address: .port
         host: .ip
         tls: {always: true}
+        needsServerName: {not: {setting: apisix.ssl.fallback_sni}}
+      # It is bound to localhost unless it is given an address.
       - role: health
+        unread: {not: {setting: apisix.status.ip}}
         address: apisix.status.port
         host: apisix.status.ip
         paths: [/status]

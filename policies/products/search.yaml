@@ -2,16 +2,14 @@ version: 1
 products:
   - name: elasticsearch
     source: >-
-      Read: elastic/elasticsearch, XPackSettings.java (00f31c2), and
-      https://elastic.co/docs/deploy-manage/security/kibana-es-mutual-tls. The transport.ssl twins
-      concern another port.
+      Read: elastic/elasticsearch, XPackSettings.java (00f31c2). The transport.ssl twins concern another
+      port. The default port is that of its public charts.
     when: {setting: [xpack.security.http.ssl.enabled, xpack.security.http.ssl.client_authentication]}
     server:
       any:
-        - command: elasticsearch
-        - setting: [$xpack.security.http.ssl.enabled, $xpack.security.http.ssl.client_authentication]
-        - image: ["*elasticsearch*", "*search"]
-          not: {image: ["*exporter*", "*operator*", "*curator*"]}
+        - image: [elasticsearch/elasticsearch, library/elasticsearch, elastic/elasticsearch,
+           "bitnami*/elasticsearch"]
+        - command: [elasticsearch]
     listeners:
       - role: web
         address: http.port
@@ -24,17 +22,18 @@ products:
         paths: [/_cluster/]
 
   - name: opensearch
-    source: "Read: opensearch-project/documentation-website, _security/configuration/tls.md (006494a)."
+    source: >-
+      Read: opensearch-project/security, SSLConfigConstants.java, SslParameters.java and
+      ConfigConstants.java (bb55e64). The default port and DISABLE_SECURITY_PLUGIN are those of its
+      public chart.
     when:
       setting: plugins.security.ssl.http.enabled
       not:
         any: [{setting: plugins.security.disabled, is: true}, {setting: $DISABLE_SECURITY_PLUGIN, is: true}]
     server:
       any:
+        - image: [opensearchproject/opensearch, "bitnami*/opensearch"]
         - command: [opensearch, opensearch-docker-entrypoint.sh]
-        - setting: $plugins.security.ssl.http.enabled
-        - image: ["*opensearch*", "*search"]
-          not: {image: ["*dashboards*", "*exporter*", "*operator*"]}
     listeners:
       - role: web
         address: http.port
@@ -45,14 +44,17 @@ products:
 
   - name: kibana
     source: >-
-      Read: elastic/kibana, packages/kbn-server-http-tools/src/ssl/ssl_config.ts (337fd94), and
-      opensearch-project/OpenSearch-Dashboards, src/core/server/http/ssl_config.ts (2dc48aa).
+      Read: elastic/kibana, packages/kbn-server-http-tools/src/ssl/ssl_config.ts (337fd94). OpenSearch
+      Dashboards is taken to do the same. The default port is that of its public charts.
     when:
       any:
         - setting: server.ssl.clientAuthentication
-        - {image: &kibana ["*kibana*", "*opensearch-dashboards*"], setting: server.ssl.enabled}
+        - {image: [kibana, kibana-oss, opensearch-dashboards], setting: server.ssl.enabled}
     server:
-      any: [{image: *kibana}, {command: [kibana, kibana-docker, opensearch-dashboards]}]
+      any:
+        - image: [kibana/kibana, kibana/kibana-oss, library/kibana, elastic/kibana, "bitnami*/kibana",
+           opensearchproject/opensearch-dashboards, "bitnami*/opensearch-dashboards"]
+        - command: [kibana, kibana-docker, opensearch-dashboards]
     listeners:
       - role: web
         address: server.port
@@ -63,14 +65,14 @@ products:
 
   - name: qdrant
     source: >-
-      Read: qdrant/qdrant, config/config.yaml and src/settings.rs (00bb9b7), src/tonic/mod.rs
-      (0081faa) and src/actix/certificate_helpers.rs (08b37dc).
+      Read: qdrant/qdrant, config/config.yaml, src/settings.rs, src/tonic/mod.rs and
+      src/actix/certificate_helpers.rs (74f3e85).
     when:
+      any: [{command: qdrant}, {image: qdrant}, {setting: $QDRANT__SERVICE__ENABLE_TLS}]
+    server:
       any:
-        - &qdrant
-          any: [{command: qdrant}, {image: ["*qdrant", qdrant-fips]}]
-        - setting: $QDRANT__SERVICE__ENABLE_TLS
-    server: *qdrant
+        - image: [qdrant/qdrant]
+        - command: [qdrant]
     envPrefix: QDRANT__
     listeners:
       - role: web

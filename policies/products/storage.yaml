@@ -2,33 +2,51 @@ version: 1
 products:
   - name: minio
     source: >-
-      Read: minio/minio, docs/tls/README.md (076f26f), and Bitnami's minio-env.sh. The files in the
-      certificate folder switch TLS on; Bitnami's chart sets MINIO_SCHEME with them.
-    # Clients set MINIO_SCHEME too, to say how they reach the server.
-    when: &minio
-      any: [{command: minio}, {image: ["*minio", minio-fips]}]
-    server: *minio
+      Read: minio/minio, cmd/server-main.go, cmd/common-main.go and cmd/config-dir.go (7aac2a2), and
+      bitnami/containers, bitnami/minio/2024/debian-11/rootfs/opt/bitnami/scripts/minio/run.sh (c190a56).
+    when:
+      any: [{command: minio}, {image: minio}]
+    server:
+      any:
+        - image: [minio/minio, "bitnami*/minio"]
+        - command: minio
     listeners:
+      # Only public.crt and private.key in the certificate folder switch TLS on, and a render seldom
+      # shows the files of a Secret.
       - role: web
-        address: [--address, $MINIO_ADDRESS, $MINIO_API_PORT_NUMBER]
+        when: {not: {image: "bitnami*/minio"}}
+        address: [--address, $MINIO_ADDRESS]
         defaultPort: 9000
         tls:
           any:
-            - {setting: $MINIO_SCHEME, is: https}
-            - {setting: --certs-dir, is: [/certs, /certs/], mounts: /certs/public.crt}
+            - &folder {setting: [--certs-dir, --S], is: [/certs, /certs/], mounts: /certs/public.crt}
+            - &home {mounts: /root/.minio/certs/public.crt}
+        unread:
+          any: [{setting: [--certs-dir, --S]}, *home]
+        paths: [/minio/]
+      # Bitnami's chart sets MINIO_SCHEME together with those files.
+      - role: web
+        when: {image: "bitnami*/minio"}
+        address: [--address, $MINIO_API_PORT_NUMBER]
+        defaultPort: 9000
+        tls: &scheme
+          any: [{setting: $MINIO_SCHEME, is: https}, *folder]
+        unread: *scheme
         paths: [/minio/]
 
   - name: chartmuseum
     source: >-
-      Read: helm/chartmuseum, pkg/config/vars.go and pkg/chartmuseum/router/router.go (0058b68), and
-      https://github.com/helm/chartmuseum/issues/79
+      Read: helm/chartmuseum, pkg/config/vars.go and pkg/chartmuseum/router/router.go (09d63b8).
     when:
-      any: [{image: "*chartmuseum*"}, {setting: [--storage-local-rootdir, $STORAGE_LOCAL_ROOTDIR]}]
+      any: [{image: chartmuseum}, {setting: [--storage-local-rootdir, $STORAGE_LOCAL_ROOTDIR]}]
     server:
-      any: [{image: "*chartmuseum*"}, {command: chartmuseum}, {setting: --storage-local-rootdir}]
+      any:
+        - image: [helm/chartmuseum, chartmuseum/chartmuseum, "bitnami*/chartmuseum"]
+        - command: [chartmuseum]
     listeners:
       - role: web
         address: [--port, $PORT]
+        host: listen-host
         defaultPort: 8080
         tls: {setting: tls-cert, all: [{setting: tls-key}]}
         clientCertificate: {setting: tls-ca-cert}
@@ -36,21 +54,21 @@ products:
         paths: [/health]
 
   - name: distribution
-    source: "Read: distribution/distribution, registry/registry.go (003dd5a)."
+    source: >-
+      Read: distribution/distribution, registry/registry.go and cmd/registry/config-dev.yml (0d6b721).
     when:
       any: [{setting: http.tls.clientcas}, {image: [registry, distribution]}]
     server:
       any:
-        - command: registry
-        # Harbor's registryctl mounts the same file.
-        - image: ["*registry*", "*distribution*"]
-          not: {image: ["*registryctl*", "*registry-ui*"]}
+        - image: [library/registry, distribution/distribution, distribution/registry,
+           goharbor/registry-photon, "bitnami*/harbor-registry"]
+        - command: [registry]
     envPrefix: REGISTRY_
     listeners:
       - role: web
         address: http.addr
         defaultPort: 5000
-        tls: {setting: http.tls.certificate}
+        tls: {setting: [http.tls.certificate, http.tls.letsencrypt.cachefile]}
         clientCertificate:
           setting: http.tls.clientcas
           not: {setting: http.tls.clientauth, is: [request-client-cert, verify-client-cert-if-given]}
@@ -58,11 +76,16 @@ products:
 
   - name: zot
     source: >-
-      Read: project-zot/zot, pkg/api/controller.go and pkg/api/config/config.go (v2.1.2, 6d19b44), and
-      pkg/api/routes.go (6d19b44). From v2.1.12 (08fae91) the handshake never demands a certificate.
+      Read: project-zot/zot, pkg/api/controller.go and pkg/api/config/config.go (v2.1.2, b843799), and
+      controller.go of v2.1.11 and v2.1.12 (331a927), from which the handshake never demands a
+      certificate.
     when: {setting: storage.rootDirectory, all: [{setting: http.port}]}
     server:
-      any: [{command: zot}, {image: ["zot", "zot-*", "*-zot", "*-zot-*"]}]
+      any:
+        - image: [project-zot/zot, project-zot/zot-linux-amd64, project-zot/zot-linux-arm64,
+           project-zot/zot-minimal, project-zot/zot-minimal-linux-amd64,
+           project-zot/zot-minimal-linux-arm64]
+        - command: [zot]
     listeners:
       - role: web
         address: http.port
@@ -79,13 +102,25 @@ products:
 
   - name: victoriametrics
     source: >-
-      Read: VictoriaMetrics/VictoriaMetrics, lib/httpserver/httpserver.go (0093ee3), and each
-      component's flag reference.
-    when: &victoria
+      Read: VictoriaMetrics/VictoriaMetrics, lib/httpserver/httpserver.go, lib/flagutil/array.go,
+      lib/envflag/envflag.go, each app's main.go and docs/victoriametrics/vmagent_enterprise_flags.md
+      (b7ef6cc). The default ports of the cluster and of VictoriaLogs are those of their public charts.
+    when:
       any:
         - setting: [--httpListenAddr, --envflag.enable, --storageNode, --storageDataPath]
         - image: [victoria-metrics, victoria-logs, vmagent, vmalert, vmauth, vminsert, vmselect, vmstorage]
-    server: *victoria
+    server:
+      image: [victoriametrics/victoria-metrics, victoriametrics/victoria-logs, victoriametrics/vmagent,
+        victoriametrics/vmalert, victoriametrics/vmauth, victoriametrics/vminsert,
+        victoriametrics/vmselect, victoriametrics/vmstorage,
+        "bitnami*/victoriametrics-vmagent", "bitnami*/victoriametrics-vmalert",
+        "bitnami*/victoriametrics-vmauth", "bitnami*/victoriametrics-vminsert",
+        "bitnami*/victoriametrics-vmselect", "bitnami*/victoriametrics-vmstorage"]
+    # With -envflag.enable, variables stand for flags. VM_ is the prefix of its charts.
+    unread:
+      setting: [$httpListenAddr, $tls, $mtls, $VM_httpListenAddr, $VM_tls, $VM_mtls]
+      all: [{setting: --envflag.enable}]
+    listFlags: [--httpListenAddr, --tls, --mtls, --tlsCertFile]
     listeners:
       - role: web
         address: --httpListenAddr
@@ -94,6 +129,7 @@ products:
         clientCertificate: {setting: --mtls, is: true}
         certificate: --tlsCertFile
         paths: [/health, /ready, /metrics]
+
   - name: victoriametrics-operator
     source: >-
       Read: VictoriaMetrics operator, the types in api/operator/v1beta1 (00215655, 00572247), and

@@ -2,15 +2,13 @@ version: 1
 products:
   - name: vault
     source: >-
-      Read: hashicorp/vault, internalshared/listenerutil/listener.go (05aae7c), and
-      command/server/listener_tcp.go (030fcaf). TLS is on unless tls_disable is, and
-      tls_client_ca_file alone demands nothing.
+      Read: hashicorp/vault, internalshared/listenerutil/listener.go (05aae7c). TLS is on unless
+      tls_disable is, and tls_client_ca_file alone demands nothing. OpenBao is taken to do the same.
     when: {setting: listener.tcp}
     server:
       any:
+        - image: [hashicorp/vault, hashicorp/vault-enterprise, library/vault, openbao/openbao, "bitnami*/vault"]
         - {command: [vault, bao], setting: --config}
-        - image: ["*vault*", "*openbao*"]
-          not: {image: ["*bank-vaults*", "*vault-k8s*", "*vault-env*", "*unseal*", "*operator*", "*exporter*"]}
     listeners:
       - role: web
         each: listener.tcp
@@ -21,9 +19,12 @@ products:
         paths: [/v1/sys/]
 
   - name: vault-k8s
-    source: "Read: hashicorp/vault-k8s, subcommand/injector/flags.go and command.go (07fbf3e, 05aeaaf)."
-    # No client reads this variable.
-    server: {setting: $AGENT_INJECT_LISTEN}
+    source: >-
+      Read: hashicorp/vault-k8s, subcommand/injector/flags.go and command.go (fbc5b1f).
+    server:
+      any:
+        - image: [hashicorp/vault-k8s, "bitnami*/vault-k8s"]
+        - command: [vault-k8s]
     listeners:
       - role: webhook
         address: $AGENT_INJECT_LISTEN

@@ -17,7 +17,7 @@ products:
 
   - name: kruise-game
     source: >-
-      Read: openkruise/kruise-game, pkg/webhook/webhook.go (0311747) and
+      Read: openkruise/kruise-game, pkg/webhook/webhook.go and cloudprovider/config.go (d76ace2), and
       pkg/webhook/util/writer/fs.go (233c9e0), which keeps valid files that it finds in its folder;
       https://github.com/openkruise/kruise-game/issues/208
     when:
@@ -31,8 +31,8 @@ products:
   - name: virtualcluster
     source: >-
       Read: kubernetes-sigs/cluster-api-provider-nested,
-      virtualcluster/pkg/webhook/virtualcluster/virtualcluster_webhook.go (341d555) and
-      virtualcluster/cmd/manager/main.go (049d2fd).
+      virtualcluster/pkg/webhook/virtualcluster/virtualcluster_webhook.go and
+      virtualcluster/cmd/manager/main.go (4d19ac6).
     when:
       any: [{setting: --master-prov}, {podLabel: virtualcluster-webhook}]
     replicaCa:

@@ -53,9 +53,13 @@ references:
     verb: admits
     absent: usual
   - policy: network-policy
-    source: Cilium's page on layer 3 policies.
+    source: "Read: Cilium, pkg/policy/api/selector.go (0126bb84), pkg/labels and pkg/k8s/apis/cilium.io/const.go (0a0f0d9c)."
     from: {group: cilium.io, kind: CiliumNetworkPolicy}
-    to: {kind: Pod, selector: /spec/endpointSelector}
+    to:
+      kind: Pod
+      selector: /spec/endpointSelector
+      keyPrefixes: ["k8s:", "any:"]
+      unseenLabels: [io.kubernetes.pod.*, io.cilium.k8s.*, "reserved:*"]
     stakes: privilege
     verb: guards
     caveat: Cilium also matches labels of its own, which no render shows

@@ -14,7 +14,3 @@ references:
     to: {kind: Secret, name: /spec/ca/secretName, holds: authority}
     stakes: credentials
     verb: signs with
-provides:
-  - source: *reference
-    from: {group: cert-manager.io, kind: Certificate}
-    makes: {kind: Secret, name: /spec/secretName, keys: [tls.crt, tls.key], moreKeys: true}

@@ -7,6 +7,7 @@ references:
     each: [/spec/http/*/route/*/destination, /spec/http/*/mirror, /spec/http/*/mirrors/*/destination]
     to: {kind: Service, name: {at: /host, syntax: serviceHost}}
     port: {at: /port/number, layer: service, takes: number}
+    definition: {at: /subset, noun: subset, group: networking.istio.io, kind: DestinationRule, list: /spec/subsets, sameTarget: true}
     stakes: traffic
     speaks: http
     verb: routes to
@@ -15,12 +16,21 @@ references:
     speaks: null
   - policy: route-backend
     source: *istio
-    from: {group: networking.istio.io, kind: DestinationRule}
+    from: &rules {group: networking.istio.io, kind: DestinationRule}
     each: /spec
     to: {kind: Service, name: {at: /host, syntax: serviceHost}}
     port: {each: /trafficPolicy/portLevelSettings/*, at: /port/number, layer: service, takes: number}
     stakes: traffic
     verb: configures
+  # Istio adds the node's topology labels to a pod's.
+  - policy: route-backend
+    source: *istio
+    from: *rules
+    each: /spec/subsets/*
+    to: {kind: Pod, labels: /labels, behind: ^/spec/host, unseenLabels: [topology.*]}
+    stakes: traffic
+    verb: has a subset of
+    silent: true
   - policy: route-parent
     source: *istio
     from: *services
@@ -33,6 +43,7 @@ references:
     source: *istio
     from: &gateways {group: networking.istio.io, kind: Gateway}
     to: {kind: Pod, labels: /spec/selector, anywhere: true}
+    port: {each: /spec/servers/*, at: /port/number, layer: fronting, takes: number, silent: true}
     stakes: privilege
     verb: configures
     absent: usual
@@ -45,12 +56,3 @@ references:
     to: {kind: Secret, name: /credentialName, anywhere: true, holds: keyPair}
     stakes: credentials
     verb: serves
-provides:
-  - source: *istio
-    from: {group: networking.istio.io, kind: ServiceEntry}
-    each: /spec/hosts/*
-    makes: {kind: Service, name: "{}"}
-  - source: Istio's page on its identity and certificates; istiod copies its root into every namespace.
-    from: {group: apps, kind: Deployment}
-    when: {/metadata/labels/app: [istiod]}
-    makes: {kind: ConfigMap, name: istio-ca-root-cert, namespace: "*"}

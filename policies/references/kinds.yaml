@@ -1,11 +1,11 @@
 version: 1
 # From the API references of Kubernetes and of each project. A kind with no row is namespaced.
 kinds:
-  - {group: "", kind: Pod, is: workload, podTemplate: [], immutable: [/spec]}
+  - {group: "", kind: Pod, is: workload, podTemplate: []}
   - {group: "", kind: ReplicationController, is: workload}
-  - {group: [apps, extensions], kind: [Deployment, DaemonSet, ReplicaSet], is: workload, immutable: [/spec/selector]}
-  - {group: apps, kind: StatefulSet, is: workload, immutable: [/spec/selector, /spec/serviceName, /spec/volumeClaimTemplates]}
-  - {group: batch, kind: Job, is: workload, immutable: [/spec/selector, /spec/template]}
+  - {group: [apps, extensions], kind: [Deployment, DaemonSet, ReplicaSet], is: workload}
+  - {group: apps, kind: StatefulSet, is: workload}
+  - {group: batch, kind: Job, is: workload}
   - {group: batch, kind: CronJob, is: workload, podTemplate: [spec, jobTemplate, spec, template]}
   - {group: argoproj.io, kind: Rollout, is: workload}
   - {group: apps.openshift.io, kind: DeploymentConfig, is: workload}
@@ -18,12 +18,13 @@ kinds:
   - {group: "", kind: [Namespace, PersistentVolume], scope: cluster}
   - {group: rbac.authorization.k8s.io, kind: Role, is: role}
   - {group: rbac.authorization.k8s.io, kind: ClusterRole, is: role, scope: cluster}
-  - {group: rbac.authorization.k8s.io, kind: RoleBinding, is: binding, immutable: [/roleRef]}
-  - {group: rbac.authorization.k8s.io, kind: ClusterRoleBinding, is: binding, scope: cluster, immutable: [/roleRef]}
+  - {group: rbac.authorization.k8s.io, kind: RoleBinding, is: binding}
+  - {group: rbac.authorization.k8s.io, kind: ClusterRoleBinding, is: binding, scope: cluster}
   - {group: [networking.k8s.io, extensions], kind: Ingress, is: ingress}
   - {group: networking.k8s.io, kind: IngressClass, scope: cluster}
   - {group: gateway.networking.k8s.io, kind: GatewayClass, scope: cluster}
-  - {group: storage.k8s.io, kind: [StorageClass, CSIDriver], scope: cluster}
+  - {group: storage.k8s.io, kind: StorageClass, scope: cluster}
+  - {group: storage.k8s.io, kind: CSIDriver, scope: cluster}
   - {group: scheduling.k8s.io, kind: PriorityClass, scope: cluster}
   - {group: node.k8s.io, kind: RuntimeClass, scope: cluster}
   - {group: admissionregistration.k8s.io, kind: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration], scope: cluster}

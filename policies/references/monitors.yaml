@@ -15,6 +15,15 @@ references:
       pattern: true
       scheme: /scheme
       path: /path
+    # The Prometheus in sight may not be the one that scrapes, so a class that it lacks is no fault.
+    definition: &class
+      at: /spec/scrapeClass
+      noun: scrape class
+      group: monitoring.coreos.com
+      kind: [Prometheus, PrometheusAgent]
+      list: /spec/scrapeClasses
+      defaultWhen: {/default: [true]}
+      silent: true
     stakes: scrape
     speaks: metrics
     verb: scrapes
@@ -35,6 +44,7 @@ references:
       pattern: true
       scheme: /scheme
       path: /path
+    definition: *class
     stakes: scrape
     speaks: metrics
     verb: scrapes
@@ -43,9 +53,23 @@ references:
   - <<: *services
     source: "Read: VictoriaMetrics operator, api/operator/v1beta1/vmservicescrape_types.go (00ab9d57)."
     from: {group: operator.victoriametrics.com, kind: VMServiceScrape}
+    definition: null
   - <<: *pods
     source: "Read: VictoriaMetrics operator, api/operator/v1beta1/vmpodscrape_types.go (61861347)."
     from: {group: operator.victoriametrics.com, kind: VMPodScrape}
+    definition: null
+
+  # A Prometheus that selects no monitor has no fault. A monitor that none selects has one.
+  - &server
+    policy: monitor-selector
+    source: *operator
+    from: {group: monitoring.coreos.com, kind: [Prometheus, PrometheusAgent]}
+    to: {kind: ServiceMonitor, selector: /spec/serviceMonitorSelector, namespaceSelector: /spec/serviceMonitorNamespaceSelector}
+    stakes: privilege
+    verb: reads
+    silent: true
+  - <<: *server
+    to: {kind: PodMonitor, selector: /spec/podMonitorSelector, namespaceSelector: /spec/podMonitorNamespaceSelector}
 
   - &annotation
     policy: monitor-port

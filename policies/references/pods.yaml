@@ -5,6 +5,14 @@ references:
     from: {trait: probe}
     to: {own: true}
     stakes: pod
+  - policy: probe-port
+    source: "Read: Kubernetes, pkg/kubelet/lifecycle/handlers.go (00bdb3fa)."
+    from: {trait: container}
+    each: /lifecycle/*/httpGet
+    to: {own: true}
+    member: {at: /port, of: ports}
+    stakes: pod
+    caveat: nothing shows that this port serves the hook's path
 
   - policy: config-reference
     keyPairPolicy: certificate-secret

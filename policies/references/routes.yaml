@@ -3,7 +3,8 @@ references:
   - policy: route-backend
     source: &ingress >-
       The Kubernetes API reference. Read: ingress-nginx, internal/ingress/controller/controller.go,
-      which also matches a backend's port against the Service's targetPort.
+      which also matches a backend's port against the Service's targetPort, template/template.go, and
+      ingressclass/ingressclass.go (30400ed8).
     from: &ingresses {group: [networking.k8s.io, extensions], kind: Ingress}
     each: [/spec/defaultBackend/service, /spec/rules/*/http/paths/*/backend/service]
     to: {kind: Service, name: /name}
@@ -15,6 +16,7 @@ references:
         - {at: /port/number, layer: service, takes: number}
         - {at: /port/number, layer: targetPort, takes: number, when: &nginx {^/spec/ingressClassName: [nginx]}}
         - {at: /port/number, layer: targetPort, takes: number, when: &old {^/metadata/annotations/kubernetes.io~1ingress.class: [nginx]}}
+        - {at: /port/number, layer: targetPort, takes: number, whenIngressClass: &class {/spec/controller: ["k8s.io/*ingress-nginx*"]}}
       required: true
     # With this port, the AWS load balancer controller reads the name as an action's.
     unless: {/port/name: [use-annotation]}
@@ -29,16 +31,18 @@ references:
           ^/metadata/annotations/nginx.ingress.kubernetes.io~1ssl-passthrough: ["true"]
         cure: &https {^/metadata/annotations/nginx.ingress.kubernetes.io~1backend-protocol: HTTPS}
         caveat: passthrough works as it is, if the controller runs with --enable-ssl-passthrough
-      - when:
-          ^/metadata/annotations/nginx.ingress.kubernetes.io~1backend-protocol: [null, HTTP]
-          ^/metadata/annotations/nginx.org~1ssl-services: [null]
-          <<: *nginx
-        cure: *https
-      - when:
-          ^/metadata/annotations/nginx.ingress.kubernetes.io~1backend-protocol: [null, HTTP]
-          ^/metadata/annotations/nginx.org~1ssl-services: [null]
-          <<: *old
-        cure: *https
+      # Only ingress-nginx reads this annotation, whatever its class is called.
+      - when: {^/metadata/annotations/nginx.ingress.kubernetes.io~1backend-protocol: [GRPC, grpc]}
+        cure: &grpcs {^/metadata/annotations/nginx.ingress.kubernetes.io~1backend-protocol: GRPCS}
+      - when: &byClass
+          <<: [*nginx, &plain {^/metadata/annotations/nginx.ingress.kubernetes.io~1backend-protocol: [null, HTTP], ^/metadata/annotations/nginx.org~1ssl-services: [null]}]
+        backend: grpc
+        cure: *grpcs
+      - {when: *byClass, cure: *https}
+      - when: &byAnnotation {<<: [*old, *plain]}
+        backend: grpc
+        cure: *grpcs
+      - {when: *byAnnotation, cure: *https}
   - policy: route-backend
     source: *ingress
     from: *ingresses
@@ -51,6 +55,7 @@ references:
       or:
         - {at: /servicePort, layer: targetPort, takes: number, when: *nginx}
         - {at: /servicePort, layer: targetPort, takes: number, when: *old}
+        - {at: /servicePort, layer: targetPort, takes: number, whenIngressClass: *class}
       required: true
     stakes: traffic
     speaks: http
@@ -106,8 +111,9 @@ references:
     needsGrant: true
 
   # A Route's port is one of the endpoints': the Service port's name, or the pod's number.
+  # The router compares them as text, so the number may stand in quotes.
   - policy: route-backend
-    source: &openshift "Read: openshift/api, route/v1/types.go (1456ef82)."
+    source: &openshift "Read: openshift/api, route/v1/types.go (1456ef82); openshift/router, pkg/router/template/template_helper.go (015e0386)."
     from: &routes {group: route.openshift.io, kind: Route}
     each: /spec
     to: {kind: Service, name: /to/name}
@@ -115,7 +121,9 @@ references:
       at: /port/targetPort
       layer: service
       takes: name
-      or: [{at: /port/targetPort, layer: container, takes: number}]
+      or:
+        - {at: /port/targetPort, layer: container, takes: number}
+        - {at: /port/targetPort, layer: container, takes: digits}
     stakes: traffic
     speaks: http
     verb: routes to
@@ -143,7 +151,9 @@ references:
     speaks: http
     verb: routes to
     exclusive: true
-    plainText: [{when: {/scheme: [http]}, cure: {/scheme: https}}]
+    plainText:
+      - {when: {/scheme: [http, h2c]}, cure: {/scheme: https}}
+      - {when: {/scheme: [null]}, unlessPort: [{/port: [443]}, {/name: ["https*"]}], cure: {/scheme: https}}
   - <<: *traefik
     from: {group: *traefiks, kind: IngressRouteTCP}
     speaks: null

@@ -11,16 +11,26 @@ references:
     port: {at: /service/port, layer: service, takes: number, default: 443}
     stakes: traffic
     speaks: webhook
+    byApiServer: true
     verb: calls
     kustomize: true
     absent: warn
   - <<: *call
     from: {group: apiregistration.k8s.io, kind: APIService}
     each: /spec
+  # A sole version is never converted, but the API server still reads the Service's namespace and the caBundle,
+  # written or injected.
   - <<: *call
+    source: "Read: apiextensions-apiserver, pkg/apiserver/conversion/webhook_converter.go."
     from: &definitions {group: apiextensions.k8s.io, kind: CustomResourceDefinition}
     each: [/spec/conversion/webhook/clientConfig, /spec/conversion/webhookClientConfig]
     when: &converting {^/spec/conversion/strategy: [Webhook]}
+    unless:
+      ^/spec/versions/1: [null]
+      /service/namespace: ["*"]
+      /caBundle: [null]
+      ^/metadata/annotations/cert-manager.io~1inject-ca-from: [null]
+    unusedWhen: {^/spec/versions/1: [null]}
     kustomize: false
 
   - &injection

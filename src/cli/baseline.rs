@@ -2,45 +2,48 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::helm::{self, News};
 use super::options::Options;
-use super::{config, confined, save};
 use crate::report::audit::Audit;
-use crate::report::baseline::Baseline;
-use crate::report::{count, fingerprint};
-use crate::yaml::printable;
+use crate::report::baseline::{Baseline, MAX_BYTES};
+use crate::report::count;
+use crate::system::stderr::{self, News};
+use crate::system::{files, save};
+use crate::yaml::{OwnFile, printable};
 
 pub fn read(options: &Options) -> Result<Option<Baseline>> {
     let Some(path) = &options.baseline else { return Ok(None) };
     if !path.exists() {
         bail!("the baseline {} does not exist; `kubemend check --update-baseline` writes it", path.display());
     }
-    Ok(Some(Baseline::read(&config::own_file(path)?)?))
+    let file = OwnFile::with_limit(&path.display().to_string(), files::read(path, MAX_BYTES)?, MAX_BYTES)?;
+    Ok(Some(Baseline::read(&file)?))
 }
 
 /// What is there already, which must be a baseline or nothing.
 pub fn read_to_update(options: &Options) -> Result<Option<Baseline>> {
     let path = options.baseline.as_ref().context("--update-baseline needs --baseline FILE")?;
-    confined::require_harmless(options, path, |_| true)?;
-    let is_written = path.metadata().is_ok_and(|own| own.len() > 0);
+    let is_written = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
     if is_written { read(options).context("--update-baseline replaces only a baseline") } else { Ok(None) }
 }
 
 /// The entries of what was not looked for are kept.
 pub fn update(options: &Options, audit: &mut Audit<'_>) -> Result<()> {
     let Some(path) = &options.baseline else { return Ok(()) };
+    if audit.object_count() == 0 {
+        bail!("the baseline {} is left as it is, as nothing was checked", path.display());
+    }
+    let mut found = Vec::new();
+    for part in &audit.parts {
+        found.extend(part.outcome.verdicts.iter().map(|verdict| audit.entry_for(part, verdict)));
+    }
+    let found = Baseline::new(found);
     let mut kept = audit.baseline.take().unwrap_or_default().entries;
-    kept.retain(|known| !audit.has_looked_for(known));
-    let found = audit.parts.iter().flat_map(|part| {
-        part.outcome
-            .verdicts
-            .iter()
-            .map(|verdict| fingerprint::of(&part.origin.scope, &part.outcome, verdict))
-    });
-    let baseline = Baseline::new(found.chain(kept));
-    save::all(&[(path, baseline.text()?.as_bytes())])?;
+    // One that does not say where it is from gives way to one that does.
+    kept.retain(|known| !(audit.has_looked_for(known) || known.from.is_empty() && found.knows(known)));
+    let baseline = Baseline::new(found.entries.into_iter().chain(kept));
+    save::one(path, baseline.text()?.as_bytes())?;
     let said = format!("kubemend: wrote {} to {}", count(baseline.entries.len(), "finding"), path.display());
-    helm::tell(&(printable(&said) + "\n"), News::Progress);
+    stderr::tell(&(printable(&said) + "\n"), News::Progress);
     audit.baseline = Some(baseline);
     Ok(())
 }

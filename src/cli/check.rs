@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Write all findings to the file that --baseline names
     #[arg(long)]
     update_baseline: bool,
+    /// For the pre-commit hook, whose stdin is empty and would pass
+    #[arg(long = "no-stdin", requires = "paths", hide = true)]
+    _no_stdin: bool,
     #[command(flatten)]
     input: Input,
     /// Also look for faults under the values that users of the chart may set
@@ -52,7 +55,7 @@ pub fn run(arguments: Arguments) -> Result<Status> {
             Format::Junit => output::print(
                 report::junit::render(&entries, plan.active().map(|(policy, _)| policy.id())).as_bytes(),
             ),
-            Format::Markdown => output::print(report::markdown::render(audit, &entries).as_bytes()),
+            Format::Markdown => output::print(report::markdown::render(audit).as_bytes()),
         };
         output::keeping_status(printed, status(options.fail_on.unwrap_or(FailOn::Error), audit))
     })

@@ -11,7 +11,8 @@ use super::input::NoInput;
 use super::mending::Input;
 use super::options::Options;
 use super::status::Status;
-use super::{check, config, diff, explain, filter, fix, graph, helm, output, patches, test};
+use super::{check, config, diff, explain, filter, fix, graph, output, patches, test};
+use crate::system::stderr;
 use crate::yaml::printable;
 
 const FAILURE: u8 = 2;
@@ -60,9 +61,9 @@ enum Command {
 /// Runs the command that the process's arguments name, and returns its exit status.
 pub fn run() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| {
-        helm::tell(
+        stderr::tell(
             &format!("kubemend: internal error, please report it: {}\n", printable(&panic.to_string())),
-            helm::News::Failure,
+            stderr::News::Failure,
         );
     }));
     match std::panic::catch_unwind(dispatch) {
@@ -77,7 +78,7 @@ pub fn run() -> ExitCode {
                 }
                 None => format!("kubemend: error: {}\n", printable(&format!("{error:#}"))),
             };
-            helm::tell(&message, helm::News::Failure);
+            stderr::tell(&message, stderr::News::Failure);
             ExitCode::from(FAILURE)
         }
         Err(_) => ExitCode::from(FAILURE),

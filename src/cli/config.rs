@@ -8,7 +8,9 @@ use serde_json::Value;
 
 use super::options::Options;
 use crate::engine::Exemption;
-use crate::source::bounded;
+use crate::report::json::is_report;
+use crate::system::boundary::Boundary;
+use crate::system::files;
 use crate::yaml::{MAX_OWN_FILE_BYTES, OwnFile, with_suggestion};
 
 const BLANK_EXEMPTION: &str = "an exemption needs `kind`, `name`, `namespace`, `template` or `policies`";
@@ -16,17 +18,51 @@ pub const FILE_NAME: &str = ".kubemend.yaml";
 
 /// `stronger` holds the flags and variables, which beat the file.
 pub fn complete(stronger: Options) -> Result<Options> {
-    let mut from_file = stronger.config.clone().or_else(nearest_file).map(|path| read(&path)).transpose()?;
-    if let Some(found) = from_file.as_mut().filter(|_| stronger.config.is_none()) {
-        let paths = [(&found.report, &stronger.report), (&found.baseline, &stronger.baseline)];
-        found.confined = paths
-            .into_iter()
-            .filter(|(_, given)| given.is_none())
-            .filter_map(|(own, _)| own.clone())
-            .collect();
-    }
+    confine(&stronger, &Boundary::of_working_folder())?;
+    let from_file = match (&stronger.config, nearest_file()) {
+        (Some(path), _) if stronger.named_by_checkout.contains(path) => read_found(path)?,
+        (Some(path), _) => read(path)?,
+        (None, Some(path)) => read_found(&path)?,
+        (None, None) => Options::default(),
+    };
     let from_argo = Options { namespace: std::env::var("ARGOCD_APP_NAMESPACE").ok(), ..Options::default() };
-    Ok(stronger.over(from_file.unwrap_or_default()).over(from_argo))
+    let options = stronger.over(from_file).over(from_argo);
+    confine(&options, &Boundary::of_working_folder())?;
+    Ok(options)
+}
+
+/// For a config that the user has not named, which may have come with a stranger's repository.
+pub fn read_found(path: &Path) -> Result<Options> {
+    Boundary::of(&Path::new(".").join(path.parent().unwrap_or(path))).require(path)?;
+    Ok(read(path)?.of_checkout())
+}
+
+/// Of the paths in force, those that the checkout has named must lie inside it.
+pub fn confine(options: &Options, boundary: &Boundary) -> Result<()> {
+    for path in options.paths().filter(|path| options.named_by_checkout.contains(path)) {
+        if options.report.as_ref() != Some(path) || path != Path::new("/dev/stderr") {
+            boundary
+                .require(path)
+                .context("a config that was not named with --config cannot use this path")?;
+        }
+    }
+    Ok(())
+}
+
+/// A config that the user has not named may replace only a report.
+pub fn require_replaceable(options: &Options, report: &PathBuf) -> Result<()> {
+    const HEAD_BYTES: u64 = 4096;
+    if !options.named_by_checkout.contains(report) || !report.exists() || report == Path::new("/dev/stderr") {
+        return Ok(());
+    }
+    let head = files::read(report, HEAD_BYTES)?;
+    if !head.is_empty() && !is_report(&String::from_utf8_lossy(&head)) {
+        bail!(
+            "a config that was not named with --config cannot replace {}, which is no report",
+            report.display()
+        );
+    }
+    Ok(())
 }
 
 /// In the working folder, or above it within the same git checkout.
@@ -38,7 +74,7 @@ fn nearest_file() -> Option<PathBuf> {
 }
 
 pub fn own_file(path: &Path) -> Result<OwnFile> {
-    OwnFile::new(&path.display().to_string(), bounded::read_file(path, MAX_OWN_FILE_BYTES as u64)?)
+    OwnFile::new(&path.display().to_string(), files::read(path, MAX_OWN_FILE_BYTES as u64)?)
 }
 
 /// Paths in the file start at its folder.
@@ -57,6 +93,8 @@ pub fn read(path: &Path) -> Result<Options> {
         .policy
         .iter_mut()
         .chain(&mut options.context)
+        .chain(&mut options.patches)
+        .chain(&mut options.previous)
         .chain(&mut options.report)
         .chain(&mut options.baseline)
         .for_each(|path| *path = folder.join(&path));
@@ -83,7 +121,8 @@ pub fn of_function(config: &Value) -> Result<Options> {
     if options.exempt.iter().any(Exemption::is_blank) {
         bail!("the spec of the kubemend/v1 Config: {BLANK_EXEMPTION}");
     }
-    Ok(options)
+    // It arrives with the render, so it is no more the user's than the render is.
+    Ok(options.of_checkout())
 }
 
 /// Kustomize calls a legacy exec plugin with a temporary file first, and its text in a variable.

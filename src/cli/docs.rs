@@ -63,9 +63,11 @@ fn reference_line(row: &Reference) -> String {
     });
     let part = row.member.as_ref().map(|member| member.noun());
     let part = part.or((row.port.is_some() || row.from.part == Some(Trait::Probe)).then_some("port"));
+    let defined = row.definition.as_ref().map(|definition| definition.noun.as_str());
+    let part = Vec::from_iter(part.into_iter().chain(defined)).join(" and a ");
     let policies: BTreeSet<String> = row.policies().map(|id| format!("`{id}`")).collect();
     let (part, policies) =
-        (part.map_or(String::new(), |noun| format!("; a {noun}")), Vec::from_iter(policies));
+        (if part.is_empty() { part } else { format!("; a {part}") }, Vec::from_iter(policies));
     format!("| {from} | {} | {kind}{part} | {} |\n", paths.join("<br>"), policies.join(", "))
 }
 
@@ -89,7 +91,9 @@ fn the_table_of_references_is_current() {
     });
     let providers = "\n## Providers\n\nWhat these make counts as present, as does what every cluster has.\n\n\
                      | Group | Kinds |\n|---|---|\n";
-    let lines: String = rows.references.all().map(reference_line).collect();
+    let mut lines: Vec<String> = rows.references.all().map(reference_line).collect();
+    lines.dedup();
+    let lines = lines.concat();
     assert_current("followed.md", &format!("{head}{lines}{providers}{}", by_group.collect::<String>()));
 }
 

@@ -1,19 +1,23 @@
 //! Reads a render from stdin, files or folders, within the size limit.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::options::{Options, Size};
+use super::walk;
 use super::walk::RENDER_FIRST;
-use super::{helm, walk};
 use crate::engine::Gap;
 use crate::kube::{Depth, Render, Unreadable};
-use crate::source::bounded::{read_file, read_large};
+use crate::renderers::patching;
+use crate::system::files;
+use crate::system::stderr;
 use crate::yaml::{Budget, DEFAULT_MAX_BYTES, printable};
 
 const STDIN: &str = "<stdin>";
+const STDIN_PATHS: [&str; 2] = ["/dev/stdin", "/dev/fd/0"];
+const CONTEXT_ON_STDIN: &str = "--context takes a file or folder, as stdin is for the render";
 
 /// The user has started a command that would wait on the keyboard.
 #[derive(Debug)]
@@ -44,8 +48,13 @@ pub fn read(paths: &[PathBuf], options: &Options, depth: Depth) -> Result<Read> 
     let (mut render, budget, mut left) = (Render::default(), Budget::for_input(limit), limit);
     for path in &files {
         let is_stdin = path.as_os_str() == "-";
+        if is_stdin
+            && options.context.iter().any(|path| STDIN_PATHS.iter().any(|name| path == Path::new(name)))
+        {
+            bail!(CONTEXT_ON_STDIN);
+        }
         let name = if is_stdin { STDIN.to_owned() } else { path.display().to_string() };
-        let bytes = if is_stdin { read_stdin(left)? } else { read_file(path, left)? };
+        let bytes = if is_stdin { read_stdin(left)? } else { files::read(path, left)? };
         let too_large = || {
             anyhow!("{name}: the input is past the size limit of {}; raise it with --max-size", shown(limit))
         };
@@ -67,12 +76,26 @@ pub fn read(paths: &[PathBuf], options: &Options, depth: Depth) -> Result<Read> 
     Ok(Read { render, files, gaps })
 }
 
+/// The render with the patches of `--patches`.
+pub fn patched(render: Render, options: &Options) -> Result<Render> {
+    if options.patches.is_empty() {
+        return Ok(render);
+    }
+    let patched = patching::apply(&options.patches, &render)?;
+    for place in &patched.unmatched {
+        let warning =
+            format!("kubemend: warning: {}: the patch's target matches no object\n", printable(place));
+        stderr::tell(&warning, stderr::News::Progress);
+    }
+    Ok(patched.render)
+}
+
 /// What `--context` names.
 pub fn context(options: &Options) -> Result<Render> {
     match &options.context[..] {
         [] => Ok(Render::default()),
         paths if paths.iter().any(|path| path.as_os_str() == "-") => {
-            bail!("--context takes a file or folder, as stdin is for the render")
+            bail!(CONTEXT_ON_STDIN)
         }
         paths => Ok(read(paths, options, Depth::Everything).context("in the context")?.render),
     }
@@ -82,9 +105,9 @@ fn refuse_or_pass(unreadable: &Unreadable, options: &Options) -> Result<()> {
     match unreadable {
         Unreadable { past_limit: true, .. } => bail!("{unreadable}"),
         _ if options.pass_unreadable == Some(true) => {
-            helm::tell(
+            stderr::tell(
                 &format!("kubemend: passed on unread: {}\n", printable(&unreadable.to_string())),
-                helm::News::Progress,
+                stderr::News::Progress,
             );
             Ok(())
         }
@@ -100,7 +123,7 @@ fn read_stdin(limit: u64) -> Result<Vec<u8>> {
     if stdin.is_terminal() {
         bail!(NoInput);
     }
-    read_large(stdin.lock(), limit).context("cannot read stdin")
+    files::read_some(stdin.lock(), limit).context("cannot read stdin")
 }
 
 fn bytes(size: &Size) -> Result<u64> {

@@ -5,17 +5,22 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::helm::{self, News};
-use super::options::Options;
+use super::options::{FailOn, Options};
 use super::rendering::Rendering;
 use super::status::Status;
-use super::{baseline, config, confined, input, plan, save, unused};
+use super::{baseline, config, input, plan, unused};
 use crate::engine::{Fate, Gap, Outcome, Plan};
+use crate::finding::Severity;
+use crate::gitops;
 use crate::kube::Depth;
-use crate::policy::Mode;
-use crate::report::audit::{Audit, Failure, Part};
+use crate::policy::{Mode, UPGRADE_LOSS};
+use crate::report::audit::{Audit, Failure, Part, STREAM};
+use crate::report::redact::Redaction;
 use crate::report::{self, summary};
-use crate::source::{self, Refusal};
+use crate::system::boundary::Boundary;
+use crate::system::program::Refusal;
+use crate::system::save;
+use crate::system::stderr::{self, News};
 use crate::yaml::printable;
 
 #[derive(Args)]
@@ -37,6 +42,7 @@ pub struct Purpose {
     pub updates_baseline: bool,
     pub omits_own_patches: bool,
     pub writes_patches: bool,
+    pub edits_files: bool,
 }
 
 /// Runs the engine on a command's input, writes the report file, and hands the result to `finish`.
@@ -46,32 +52,41 @@ pub fn with_audit(
     finish: impl FnOnce(&Options, &Plan, &Audit<'_>) -> Result<Status>,
 ) -> Result<Status> {
     let options = config::complete(input.options)?;
+    if purpose.edits_files {
+        options.refuse_validate_mode()?;
+    }
     let plan = plan::build(&options)?;
     let baseline =
         if purpose.updates_baseline { baseline::read_to_update(&options) } else { baseline::read(&options) }?;
-    let skipped = plan
-        .policies
-        .iter()
-        .filter(|(_, mode)| *mode == Mode::Off)
-        .map(|(policy, _)| policy.id().to_owned())
-        .collect();
-    let mut audit = Audit { baseline, skipped, ..Audit::default() };
+    let mut audit = Audit { baseline, skipped: skipped(&plan), ..Audit::default() };
     if input.rendering.render {
+        if !options.patches.is_empty() {
+            let cause = "--patches is for one render, and does not go with --render; pipe `helm template` into kubemend";
+            bail!(options.error_at("patches", cause));
+        }
         let mut request = input.rendering.request(input.paths, &options, &plan)?;
         (request.vary, request.applies_own_patches) = (purpose.vary, !purpose.omits_own_patches);
         request.writes_patches = purpose.writes_patches;
         request.traces = purpose.traces || options.report.is_some();
-        source::audit(&request, &plan, &mut audit)?;
-        audit.failures.iter().for_each(tell_of);
+        audit.extent.flags = request.choosing_flags();
+        (audit.extent.is_rendered, audit.extent.is_varied) = (true, purpose.vary.is_some());
+        gitops::audit(&request, &plan, &mut audit)?;
+        if options.previous.is_some() && (audit.parts.len() > 1 || purpose.vary.is_some()) {
+            bail!("--previous describes one release with its values, so it cannot go with several renders");
+        }
+        for failure in &audit.failures {
+            tell_of(failure, audit.redaction());
+        }
     } else {
         let read = input::read(&input.paths, &options, Depth::Everything)?;
-        (audit.parts, audit.gaps) = (vec![Part::of(plan.run(read.render)?)], read.gaps);
+        audit.gaps = read.gaps;
+        let render = input::patched(read.render, &options)?;
+        add_unrendered(&mut audit, &options, plan.run(render)?, &input.paths, &read.files);
     }
     if audit.parts.is_empty() && !audit.failures.is_empty() {
         return Ok(Status::Incomplete);
-    } else if audit.object_count() == 0 {
-        helm::tell("kubemend: warning: the input holds no Kubernetes object\n", News::Progress);
     }
+    warn_if_empty(&audit);
     audit.unused = unused::all(&plan, &audit);
     if purpose.updates_baseline {
         baseline::update(&options, &mut audit)?;
@@ -84,11 +99,60 @@ pub fn with_audit(
     Ok(status)
 }
 
-fn tell_of(Failure { name, cause, .. }: &Failure) {
-    let said = cause.downcast_ref::<Refusal>().into_iter().flat_map(|refusal| refusal.message.lines());
-    let said: String = said.map(|line| format!("  | {}\n", printable(line))).collect();
-    let head = printable(&format!("cannot render {name}: {cause:#}"));
-    helm::tell(&format!("kubemend: error: {head}\n{said}"), News::Failure);
+fn skipped(plan: &Plan) -> Vec<String> {
+    let off = plan.policies.iter().filter(|(_, mode)| *mode == Mode::Off);
+    off.map(|(policy, _)| policy.id().to_owned()).collect()
+}
+
+fn tell_of(Failure { name, cause, .. }: &Failure, redaction: &Redaction) {
+    let head = redaction.sentence(&format!("cannot render {name}: {cause:#}"));
+    let mut message = format!("kubemend: error: {}\n", printable(&head));
+    if let Some(refusal) = cause.downcast_ref::<Refusal>() {
+        for line in redaction.value(&refusal.message).lines() {
+            message += &format!("  | {}\n", printable(line));
+        }
+    }
+    stderr::tell(&message, News::Failure);
+}
+
+fn warn_if_empty(audit: &Audit<'_>) {
+    if audit.object_count() == 0 {
+        stderr::tell("kubemend: warning: the input holds no Kubernetes object\n", News::Progress);
+    }
+}
+
+/// Adds a render that was read from `files`, which the user's `paths` have led to.
+fn add_unrendered<'p>(
+    audit: &mut Audit<'p>,
+    options: &Options,
+    outcome: Outcome<'p>,
+    paths: &[PathBuf],
+    files: &[PathBuf],
+) {
+    let mut part = Part::of(outcome);
+    audit.extent.flags =
+        options.namespace.iter().map(|namespace| format!("--namespace={namespace}")).collect();
+    if options.baseline.is_some() {
+        let boundary = Boundary::of_working_folder();
+        let source = |path: &Path| boundary.within(path).unwrap_or(STREAM.to_owned());
+        let render = &part.outcome.original;
+        let mut with_objects = Vec::new();
+        for (stream, file) in files.iter().enumerate() {
+            part.origin.sources.insert(render.stream_name(stream).to_owned(), source(file));
+            if render
+                .stream_documents(stream)
+                .iter()
+                .any(|document| render.objects_in(*document).next().is_some())
+            {
+                with_objects.push(file);
+            }
+        }
+        // An empty file may be a render that has failed, and shows nothing to be mended.
+        let paths = if paths.is_empty() { files } else { paths };
+        let read = paths.iter().filter(|path| with_objects.iter().any(|file| file.starts_with(path)));
+        audit.extent.paths = read.map(|path| source(path)).collect();
+    }
+    audit.parts.push(part);
 }
 
 /// For the commands that mend one render.
@@ -97,13 +161,13 @@ pub fn audit_of<'p>(
     plan: &'p Plan,
     outcome: Outcome<'p>,
     gaps: Vec<Gap>,
+    paths: &[PathBuf],
+    files: &[PathBuf],
 ) -> Result<Audit<'p>> {
-    let mut audit = Audit {
-        parts: vec![Part::of(outcome)],
-        gaps,
-        baseline: baseline::read(options)?,
-        ..Audit::default()
-    };
+    let mut audit =
+        Audit { gaps, baseline: baseline::read(options)?, skipped: skipped(plan), ..Audit::default() };
+    add_unrendered(&mut audit, options, outcome, paths, files);
+    warn_if_empty(&audit);
     audit.unused = unused::all(plan, &audit);
     write_report(options, &audit)?;
     Ok(audit)
@@ -111,10 +175,15 @@ pub fn audit_of<'p>(
 
 fn write_report(options: &Options, audit: &Audit<'_>) -> Result<()> {
     let Some(path) = &options.report else { return Ok(()) };
-    confined::require_harmless(options, path, report::json::is_report)?;
+    config::require_replaceable(options, path)?;
     let real = path.canonicalize().ok();
-    if real.is_some() && options.context.iter().any(|other| other.canonicalize().ok() == real) {
+    if real.is_some()
+        && options.context.iter().chain(&options.previous).any(|other| other.canonicalize().ok() == real)
+    {
         bail!("{} is part of the context, and would be overwritten", path.display());
+    }
+    if real.is_some() && options.patches.iter().any(|other| other.canonicalize().ok() == real) {
+        bail!("{} holds the patches, and would be overwritten", path.display());
     }
     write_beside(audit, path, &report::json::render(audit, &report::entries(audit)))
 }
@@ -130,17 +199,37 @@ pub fn write_beside(audit: &Audit<'_>, path: &Path, text: &str) -> Result<()> {
             bail!("{} is part of the input, and would be overwritten", path.display());
         }
     }
-    save::all(&[(path, text.as_bytes())])
+    save::one(path, text.as_bytes())
 }
 
-/// Whether `--fail-on` trips on a new finding that is left. If so, it tells the user.
+/// Whether the run must stop before it writes. If so, it tells the user.
 pub fn fails(options: &Options, audit: &Audit<'_>) -> bool {
+    let Some(cause) = why_stopped(options, audit) else { return false };
+    let said = format!("kubemend: nothing was written, as {cause}\n");
+    stderr::tell(&(summary::render(audit) + &said), News::Failure);
+    true
+}
+
+/// `--fail-on` trips on a new finding that is left, or on no objects.
+pub fn why_stopped(options: &Options, audit: &Audit<'_>) -> Option<String> {
+    let Some(level) = options.fail_on else { return why_stopped_by_default(audit) };
     let left = audit.new_verdicts().filter(|verdict| verdict.fate != Fate::Mended);
-    let trips =
-        options.fail_on.is_some_and(|level| level.trips(left.map(|verdict| verdict.finding.severity)));
-    if trips {
-        let said = "kubemend: nothing was written, as --fail-on trips on a finding that is left\n";
-        helm::tell(&(summary::render(audit) + said), News::Failure);
+    let cause = if level.trips(left.map(|verdict| verdict.finding.severity)) {
+        "a finding that is left"
+    } else if level == FailOn::Warning && audit.object_count() == 0 {
+        "an input with no object"
+    } else {
+        return None;
+    };
+    Some(format!("--fail-on trips on {cause}"))
+}
+
+/// What an upgrade deletes cannot be mended afterwards, so that alone stops a run by default.
+fn why_stopped_by_default(audit: &Audit<'_>) -> Option<String> {
+    let mut left = audit.new_verdicts().filter(|verdict| verdict.fate != Fate::Mended);
+    if !left.any(|verdict| verdict.policy.id() == UPGRADE_LOSS && verdict.finding.severity == Severity::Error)
+    {
+        return None;
     }
-    trips
+    Some("the upgrade would delete data".to_owned())
 }

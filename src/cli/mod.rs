@@ -1,10 +1,9 @@
-//! The command line. Only this module and `source` touch files, streams and the environment.
+//! The command line: options and commands.
 
 mod baseline;
 mod check;
 mod commands;
 mod config;
-mod confined;
 mod diff;
 #[cfg(test)]
 mod docs;
@@ -12,15 +11,15 @@ mod explain;
 mod filter;
 mod fix;
 mod graph;
-mod helm;
 mod input;
 mod mending;
 mod options;
 mod output;
 mod patches;
 mod plan;
+mod previous;
 mod rendering;
-mod save;
+mod restraint;
 mod status;
 mod test;
 mod unused;

@@ -33,7 +33,7 @@ impl FailOn {
 pub enum FunctionMode {
     /// Print the mended resources.
     Mend,
-    /// Print no resources, and fail on an error.
+    /// Change nothing, and fail on an error.
     Validate,
 }
 
@@ -80,6 +80,19 @@ pub struct Options {
     /// The input and the context are all that there is, so a reference to nothing is an error
     #[arg(long, env = "KUBEMEND_COMPLETE", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub complete: Option<bool>,
+
+    /// The installed render: `helm get manifest`, an older render or a dump of the cluster
+    #[arg(long, env = "KUBEMEND_PREVIOUS", value_name = "PATH")]
+    pub previous: Option<PathBuf>,
+
+    /// A kustomization whose patches are applied before the mends
+    #[arg(long, env = "KUBEMEND_PATCHES", value_name = "FILE", value_delimiter = ',')]
+    pub patches: Vec<PathBuf>,
+
+    /// Pass the render on unmended, and tell what would be done
+    #[arg(long, env = "KUBEMEND_REPORT_ONLY", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[serde(alias = "report-only")]
+    pub report_only: Option<bool>,
 
     /// Run only these policies
     #[arg(long, env = "KUBEMEND_SELECT", value_name = "POLICY", value_delimiter = ',')]
@@ -137,7 +150,7 @@ pub struct Options {
     #[arg(skip)]
     pub exempt: Vec<Exemption>,
 
-    /// What the Kustomize function does
+    /// Whether the filter and the Kustomize function mend
     #[arg(skip)]
     pub mode: Option<FunctionMode>,
 
@@ -146,10 +159,10 @@ pub struct Options {
     #[serde(skip)]
     pub origin: Option<Rc<OwnFile>>,
 
-    /// The files to write that a config has named which the user has not
+    /// The paths that a config has named which the user has not
     #[arg(skip)]
     #[serde(skip)]
-    pub confined: Vec<PathBuf>,
+    pub named_by_checkout: Vec<PathBuf>,
 }
 
 impl Options {
@@ -160,6 +173,9 @@ impl Options {
         }
         // To select a policy is also to overrule a weaker layer that ignores it.
         let ignored: Vec<String> = weaker.ignore.into_iter().filter(|id| !self.select.contains(id)).collect();
+        let mut named_by_checkout = weaker.named_by_checkout;
+        named_by_checkout.retain(|path| self.paths().all(|given| given != path));
+        named_by_checkout.extend_from_slice(&self.named_by_checkout);
         Self {
             version: None,
             namespace: self
@@ -171,6 +187,9 @@ impl Options {
             assume: list(self.assume, weaker.assume),
             context: list(self.context, weaker.context),
             complete: self.complete.or(weaker.complete),
+            previous: self.previous.or(weaker.previous),
+            patches: list(self.patches, weaker.patches),
+            report_only: self.report_only.or(weaker.report_only),
             select: list(self.select, weaker.select),
             ignore: list(self.ignore, ignored),
             policy: list(self.policy, weaker.policy),
@@ -178,7 +197,7 @@ impl Options {
             report: self.report.or(weaker.report),
             baseline: self.baseline.or(weaker.baseline),
             annotate: self.annotate.or(weaker.annotate),
-            confined: [self.confined, weaker.confined].concat(),
+            named_by_checkout,
             fail_on: self.fail_on.or(weaker.fail_on),
             no_comments: self.no_comments.or(weaker.no_comments),
             pass_unreadable: self.pass_unreadable.or(weaker.pass_unreadable),
@@ -188,6 +207,31 @@ impl Options {
             mode: self.mode.or(weaker.mode),
             origin: self.origin.or(weaker.origin),
         }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = [&self.config, &self.report, &self.baseline, &self.previous].into_iter().flatten();
+        self.policy.iter().chain(&self.context).chain(&self.patches).chain(files)
+    }
+
+    /// The same, as the checkout's choice and not the user's.
+    pub fn of_checkout(self) -> Self {
+        Self { named_by_checkout: self.paths().cloned().collect(), ..self }
+    }
+
+    /// For a command that edits files.
+    pub fn refuse_validate_mode(&self) -> anyhow::Result<()> {
+        if self.mode == Some(FunctionMode::Validate) {
+            anyhow::bail!(
+                self.error_at("mode", "`mode: validate` asks for no edits, and this command edits files")
+            );
+        }
+        if self.report_only == Some(true) {
+            let cause =
+                "--report-only asks for no edits, and this command edits files; pass --report-only=false";
+            anyhow::bail!(self.error_at("reportOnly", cause));
+        }
+        Ok(())
     }
 
     /// An error about `word`, at its place in the config file if it came from there.

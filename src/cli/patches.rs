@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
-use super::helm::{self, News};
 use super::mending::{Input, Purpose};
 use super::status::Status;
-use super::{mending, output, save};
+use super::{mending, output};
+use crate::gitops;
 use crate::report::audit::Audit;
 use crate::report::patches::{self, Format};
 use crate::report::summary;
-use crate::source;
+use crate::system::save;
+use crate::system::stderr::{self, News};
 use crate::yaml::printable;
 
 #[derive(Args)]
@@ -35,15 +36,21 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Status> {
     let Arguments { format, objects, write, check, input } = arguments;
-    let purpose = Purpose { omits_own_patches: true, writes_patches: write || check, ..Purpose::default() };
+    let purpose = Purpose {
+        omits_own_patches: true,
+        writes_patches: write || check,
+        edits_files: write,
+        ..Purpose::default()
+    };
     mending::with_audit(input, purpose, |_, _, audit| {
         let (status, notes) = if write || check {
             keep_current(audit, write)?
         } else {
             (Status::Clean, print(audit, format, objects)?)
         };
-        let notes = notes.iter().map(|note| format!("kubemend: {}\n", printable(note)));
-        helm::tell(&audit.outcomes().map(summary::of_left).chain(notes).collect::<String>(), News::Progress);
+        let notes =
+            notes.iter().map(|note| format!("kubemend: {}\n", printable(&audit.redaction().sentence(note))));
+        stderr::tell(&(summary::of_left(audit) + &notes.collect::<String>()), News::Progress);
         Ok(status)
     })
 }
@@ -52,7 +59,7 @@ pub fn run(arguments: Arguments) -> Result<Status> {
 fn print(audit: &Audit<'_>, format: Format, objects_file: Option<PathBuf>) -> Result<Vec<String>> {
     let (mut text, mut objects, mut omissions) = (String::new(), String::new(), Vec::new());
     for part in &audit.parts {
-        let mut patches = patches::render(&part.outcome, format);
+        let mut patches = patches::render(&part.outcome, format, audit.redaction());
         if objects_file.is_none() && !patches.objects.is_empty() {
             patches
                 .omissions
@@ -67,13 +74,19 @@ fn print(audit: &Audit<'_>, format: Format, objects_file: Option<PathBuf>) -> Re
         objects += &patches.objects;
         omissions.extend(patches.omissions);
     }
-    objects_file.map(|path| mending::write_beside(audit, &path, &objects)).transpose()?;
+    if let Some(path) = objects_file {
+        let has_empty = audit.outcomes().any(|outcome| outcome.original.object_count() == 0);
+        if path.is_file() && (has_empty || audit.parts.is_empty() || !audit.failures.is_empty()) {
+            bail!("{} is left as it is, as a render is empty or has failed", path.display());
+        }
+        mending::write_beside(audit, &path, &objects)?;
+    }
     output::print(text.as_bytes())?;
     Ok(omissions)
 }
 
 fn keep_current(audit: &Audit<'_>, writes: bool) -> Result<(Status, Vec<String>)> {
-    let rewrites = source::rewrites(audit)?;
+    let rewrites = gitops::rewrites(audit)?;
     if writes {
         let old: Vec<(&Path, &[u8])> =
             rewrites.files.iter().map(|(path, old, _)| (path.as_path(), &old[..])).collect();

@@ -6,10 +6,11 @@ use anyhow::{Result, anyhow, bail};
 use semver::Version;
 
 use super::options::Options;
-use super::{config, input, walk};
+use super::{config, input, previous, walk};
 use crate::engine::Plan;
 use crate::facts::product::{self, Product, parse_version};
 use crate::facts::{Context, names};
+use crate::kube::is_filled_in_later;
 use crate::links::Rows;
 use crate::policy::{self, KUBERNETES, Mode, Policy};
 use crate::yaml::nearest;
@@ -25,7 +26,7 @@ pub fn build(options: &Options) -> Result<Plan> {
             ));
         }
     }
-    let is_usable = |name: &&String| names::is_dns_label(name) || names::is_substituted_later(name);
+    let is_usable = |name: &&String| names::is_dns_label(name) || is_filled_in_later(name);
     if let Some(name) = options.namespace.as_ref().filter(|name| !is_usable(name)) {
         bail!(options.error_at(
             name,
@@ -37,13 +38,15 @@ pub fn build(options: &Options) -> Result<Plan> {
         assumptions: assumptions(options, &products)?,
         products: products.into(),
         others: input::context(options)?.into(),
+        previous: previous::read(options)?.map(Into::into),
         is_complete: options.complete == Some(true),
+        may_lack_hooks: false,
     };
     let whole_kinds = policies
         .iter()
         .flat_map(Policy::kinds_read)
         .cloned()
-        .chain(rows.kinds_read_by_own().map(str::to_owned))
+        .chain(rows.kinds_in_user_rows().into_iter().map(str::to_owned))
         .collect();
     let with_mode = |policy: Policy| {
         let mode = mode(options, &policy);
@@ -82,7 +85,7 @@ fn load(options: &Options) -> Result<(Vec<Policy>, Vec<Product>, Rows)> {
         products.extend(loaded.products);
         rows.add(loaded.rows);
     }
-    for row in rows.references.own() {
+    for row in rows.references.user_rows() {
         for id in row.policies() {
             if policies.iter().all(|known| known.id() != id) {
                 policies.push(Policy::of_rows(id, &row.source));

@@ -1,15 +1,23 @@
 //! The flags of `--render`. None is a variable or a config key, so that only the command line starts a program.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::input;
 use super::options::Options;
 use crate::engine::Plan;
+use crate::gitops::Request;
 use crate::policy::KUBERNETES;
-use crate::source::{self, Release, Request};
+use crate::renderers::helm::Release;
+use crate::renderers::manifests::scalar_text;
+use crate::renderers::settings::{self, Typing};
+use crate::renderers::values::{self, ValuesFile};
+use crate::report::redact::{self, HIDDEN};
+use crate::system::program::Limits;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rendering")]
@@ -32,6 +40,9 @@ pub struct Rendering {
     /// Render only what is local or cached
     #[arg(long, requires = "render")]
     offline: bool,
+    /// The most seconds that one run of helm or kustomize may take
+    #[arg(long, value_name = "SECONDS", default_value = "120", requires = "render")]
+    render_timeout: NonZeroU32,
 }
 
 impl Rendering {
@@ -42,7 +53,6 @@ impl Rendering {
         let mut release = Release {
             name: self.release.clone().unwrap_or("release-name".to_owned()),
             namespace: options.namespace.clone().unwrap_or("default".to_owned()),
-            settings: self.set.clone(),
             api_versions: self.api_versions.clone(),
             kube_version: plan
                 .context
@@ -54,7 +64,10 @@ impl Rendering {
             ..Release::of(PathBuf::new())
         };
         for file in &self.values {
-            source::merge(&mut release.values, &source::read_values(file)?);
+            release.files.push(ValuesFile::read(file)?);
+        }
+        for line in &self.set {
+            release.settings.extend(settings::parse(line, Typing::Guessed).context("in --set")?);
         }
         let files = self.values.iter().map(|file| file.display().to_string()).collect();
         let flags: [(&'static str, Vec<String>); 6] = [
@@ -63,7 +76,7 @@ impl Rendering {
             ("--assume", options.assume.clone()),
             ("--api-versions", self.api_versions),
             ("--values", files),
-            ("--set", self.set),
+            ("--set", shown_settings(&release)),
         ];
         Ok(Request {
             paths,
@@ -77,8 +90,25 @@ impl Rendering {
             traces: false,
             applies_own_patches: true,
             writes_patches: false,
-            max_bytes: input::limit(options)?,
+            limits: Limits {
+                max_bytes: input::limit(options)?,
+                timeout: Duration::from_secs(self.render_timeout.get().into()),
+            },
             passes_unreadable: options.pass_unreadable == Some(true),
         })
     }
+}
+
+/// One for each key, with the credentials hidden.
+fn shown_settings(release: &Release) -> Vec<String> {
+    let credentials = redact::credentials_among(&release.values_over(values::none()));
+    let mut shown = Vec::new();
+    for mut setting in release.settings.iter().cloned() {
+        let mut texts = values::scalars(&setting.value).into_iter().filter_map(scalar_text);
+        if texts.any(|text| credentials.contains(&text)) {
+            setting.value = HIDDEN.into();
+        }
+        shown.push(setting.to_string());
+    }
+    shown
 }

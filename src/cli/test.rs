@@ -1,6 +1,5 @@
 //! `kubemend test`: runs fixtures, for users' policies and for our own.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -10,12 +9,18 @@ use serde_json::json;
 use super::options::Options;
 use super::status::Status;
 use super::walk::{CONFIG, EXPECTED, INPUT};
-use super::{config, input, output, plan, save, walk};
+use super::{config, input, output, plan, walk};
+use crate::engine::Repair;
 use crate::engine::{Fate, Outcome, Verdict};
-use crate::finding::{Repair, Severity};
+use crate::finding::Severity;
 use crate::kube::Depth;
+use crate::kube::PREVIOUS;
+use crate::renderers::manifests;
 use crate::report;
-use crate::source::folder;
+use crate::report::audit::{Audit, Part};
+use crate::system::boundary::Boundary;
+use crate::system::folder;
+use crate::system::save;
 use crate::yaml::printable;
 
 const FINDINGS: &str = "findings.txt";
@@ -52,8 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     }
     let (mut text, mut failed) = (String::new(), 0);
     for fixture in &fixtures {
-        let failure = run_fixture(arguments, fixture)
-            .unwrap_or_else(|error| Some(format!("{}\n", printable(&format!("{error:#}")))));
+        let failure = run_fixture(arguments, fixture).unwrap_or_else(|error| {
+            Some(format!("{}\n", printable(&report::redact::credentials_in(&format!("{error:#}")))))
+        });
         let name = printable(&fixture.display().to_string());
         text += &failure
             .as_ref()
@@ -68,14 +74,15 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
 /// A fixture depends on its own files alone, not on the nearest .kubemend.yaml.
 fn options(arguments: &Arguments, fixture: &Path) -> Result<Options> {
-    let own = Some(fixture.join(CONFIG)).filter(|path| path.exists()).or(arguments.options.config.clone());
-    let mut options =
-        arguments.options.clone().over(own.map(|path| config::read(&path)).transpose()?.unwrap_or_default());
-    for folder in fixture.ancestors().take_while(|folder| folder.starts_with(&arguments.folder)) {
-        let mut files: Vec<PathBuf> =
-            fs::read_dir(folder)?.map(|entry| entry.map(|entry| entry.path())).collect::<Result<_, _>>()?;
-        files.sort();
-        options.policy.extend(files.into_iter().filter(|path| walk::is_policy_file(path)));
+    let from_file = match &arguments.options.config {
+        _ if fixture.join(CONFIG).exists() => config::read_found(&fixture.join(CONFIG))?,
+        Some(path) => config::read(path)?,
+        None => Options::default(),
+    };
+    let mut options = arguments.options.clone().over(from_file);
+    config::confine(&options, &Boundary::of(&arguments.folder))?;
+    for above in fixture.ancestors().take_while(|above| above.starts_with(&arguments.folder)) {
+        options.policy.extend(folder::entries(above)?.into_iter().filter(|path| walk::is_policy_file(path)));
     }
     // One level above DIR too, so that a single fixture can be run by itself.
     options.policy.extend(Some(fixture.join("..").join(POLICY)).filter(|path| path.exists()));
@@ -90,14 +97,14 @@ fn run_fixture(arguments: &Arguments, fixture: &Path) -> Result<Option<String>> 
     let outcome = plan.run(read(fixture.join(INPUT))?)?;
     let (expected, findings) = (fixture.join(EXPECTED), fixture.join(FINDINGS));
     let has_reasons = arguments.reasons
-        || fs::read_to_string(&findings).is_ok_and(|text| text.trim_start().starts_with(WITH_REASONS));
+        || read_text(&findings).is_ok_and(|text| text.trim_start().starts_with(WITH_REASONS));
     if arguments.update {
         if outcome.mended.is_edited(0) {
-            save::all(&[(&expected, &outcome.mended.bytes(0))])?;
+            save::one(&expected, &outcome.mended.bytes(0))?;
         } else if expected.exists() {
-            fs::remove_file(&expected)?;
+            save::remove(&expected)?;
         }
-        save::all(&[(&findings, listed(&outcome, has_reasons, |_| true).as_bytes())])?;
+        save::one(&findings, listed(&outcome, has_reasons, |_| true).as_bytes())?;
     }
     let wanted = if expected.exists() { read(expected.clone())? } else { outcome.original.clone() };
     if wanted.values().ne(outcome.mended.values()) {
@@ -109,13 +116,13 @@ fn run_fixture(arguments: &Arguments, fixture: &Path) -> Result<Option<String>> 
         return Ok(Some(format!(
             "{head}\n{}{}",
             report::diff::of_values(&wanted, &outcome.mended),
-            report::summary::of_left(&outcome)
+            report::summary::of_left(&Audit { parts: vec![Part::of(outcome)], ..Audit::default() })
         )));
     }
     if !findings.exists() {
         return Ok(None);
     }
-    let written = fs::read_to_string(&findings)?;
+    let written = read_text(&findings)?;
     // A later release warns of more, which must not fail a fixture that is about something else.
     let counts = |verdict: &Verdict<'_>| {
         has_reasons
@@ -130,6 +137,10 @@ fn run_fixture(arguments: &Arguments, fixture: &Path) -> Result<Option<String>> 
         .then(|| format!("{FINDINGS} does not list what was found:\n{shown}")))
 }
 
+fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&manifests::bytes(path)?).into_owned())
+}
+
 fn lines(text: &str) -> Vec<Vec<&str>> {
     let words = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
     let mut lines: Vec<Vec<&str>> = words.filter(|line| !line.is_empty()).collect();
@@ -141,7 +152,8 @@ fn lines(text: &str) -> Vec<Vec<&str>> {
 /// its repair's safety and its kind of evidence, with a dash for none.
 fn listed(outcome: &Outcome<'_>, with_reasons: bool, counts: impl Fn(&Verdict<'_>) -> bool) -> String {
     let line = |verdict: &Verdict<'_>| {
-        let object = outcome.mended.identity(verdict.finding.place.object);
+        let id = verdict.finding.place.object;
+        let object = if id >= PREVIOUS { outcome.render_of(id) } else { &outcome.mended }.identity(id);
         let state = if verdict.fate == Fate::Mended {
             "mended".to_owned()
         } else {
@@ -149,7 +161,7 @@ fn listed(outcome: &Outcome<'_>, with_reasons: bool, counts: impl Fn(&Verdict<'_
         };
         let finding = &verdict.finding;
         let (safety, basis) =
-            (finding.repair.as_ref().map_or("-", Repair::safety_word), json!(finding.basis));
+            (verdict.repair.as_ref().map_or("-", Repair::safety_word), json!(finding.basis));
         let path = Some(finding.place.pointer.as_str()).filter(|path| !path.is_empty()).unwrap_or("/");
         let reasons = if with_reasons {
             format!(" {path} {safety} {}", basis.as_str().unwrap_or("-"))

@@ -14,11 +14,15 @@ pub fn all(plan: &Plan, audit: &Audit<'_>) -> Vec<String> {
     let references = plan
         .rows
         .references
-        .own()
+        .user_rows()
         .enumerate()
         .filter(|(at, _)| !is_used(&|own| own.used_rows[0].contains(at)));
-    let providers =
-        plan.rows.provides.own().enumerate().filter(|(at, _)| !is_used(&|own| own.used_rows[1].contains(at)));
+    let providers = plan
+        .rows
+        .provides
+        .user_rows()
+        .enumerate()
+        .filter(|(at, _)| !is_used(&|own| own.used_rows[1].contains(at)));
     (exemptions.map(|(_, exemption)| format!("the exemption of {exemption}")))
         .chain(references.map(|(_, row)| format!("the row of {} from \"{}\"", row.policy, row.source)))
         .chain(

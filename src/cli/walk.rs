@@ -8,12 +8,14 @@ use serde_json::Value;
 
 use super::config;
 use crate::engine::Gap;
-use crate::source::folder::{self, KUSTOMIZATIONS, Listing, has_extension, is_named, real};
+use crate::system::boundary::real;
+use crate::system::folder::{self, KUSTOMIZATIONS, Listing, has_extension, is_named};
 
 pub const RENDER_FIRST: &str = "render it first, as in `kubemend check --render CHART`";
 /// The YAML files of a fixture.
 pub const INPUT: &str = "input.yaml";
 pub const EXPECTED: &str = "expected.yaml";
+const PREVIOUS: &str = "previous.yaml";
 pub const CONFIG: &str = "config.yaml";
 
 /// A file that is named is taken as it is. A file that is reached twice is taken once.
@@ -33,10 +35,11 @@ pub fn manifests(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Gap>)> {
         bail!("{}: this looks like a chart, so {RENDER_FIRST}", archive.display());
     }
     let mut gaps = Vec::new();
-    let found = expand(paths, |Listing { mut files, links }| {
+    let found = expand(paths, |listing| {
+        gaps.extend(listing.gaps());
+        let mut files = listing.files;
         let kustomizations = || files.iter().filter(|path| is_named(path, &KUSTOMIZATIONS));
         gaps.extend(kustomizations().map(|path| Gap::unrendered("kustomization", folder::shown(path))));
-        gaps.extend(links.iter().map(|link| folder::link_gap(link)));
         // A patch is part of an object, and would look broken by itself.
         let patches: HashSet<PathBuf> = kustomizations().flat_map(|path| patch_files(path)).collect();
         files.retain(|path| folder::is_manifest(path) && !patches.contains(&real(path)));
@@ -65,7 +68,8 @@ fn patch_files(kustomization: &Path) -> Vec<PathBuf> {
 
 /// A folder's fixtures are not policies.
 pub fn is_policy_file(path: &Path) -> bool {
-    has_extension(path, &["yaml", "yml"]) && !is_named(path, &[INPUT, EXPECTED, CONFIG, config::FILE_NAME])
+    has_extension(path, &["yaml", "yml"])
+        && !is_named(path, &[INPUT, EXPECTED, PREVIOUS, CONFIG, config::FILE_NAME])
 }
 
 pub fn policy_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

@@ -18,13 +18,13 @@ pub fn annotate(outcome: &mut Outcome<'_>, kinds: &Kinds) {
         }
     }
     let objects = outcome.mended.objects(kinds);
-    let edits = policies.into_iter().flat_map(|(id, mut policies)| {
-        policies.extend(
-            objects[id].annotation(ANNOTATION).str().into_iter().flat_map(|earlier| earlier.split(',')),
-        );
-        let listed = Vec::from_iter(policies).join(",");
-        objects[id].root().merge(json!({"metadata": {"annotations": {ANNOTATION: listed}}}))
-    });
-    let edits: Vec<Edit> = edits.collect();
+    let mut edits: Vec<Edit> = Vec::new();
+    for (id, mut ids) in policies {
+        if let Some(earlier) = objects[id].annotation(ANNOTATION).str() {
+            ids.extend(earlier.split(','));
+        }
+        let listed = Vec::from_iter(ids).join(",");
+        edits.extend(objects[id].root().merge(json!({"metadata": {"annotations": {ANNOTATION: listed}}})));
+    }
     outcome.annotations = land::without_comments(&mut outcome.mended, edits);
 }

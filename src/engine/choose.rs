@@ -1,10 +1,13 @@
 //! Which of a round's repairs can land together.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use json_patch::PatchOperation;
+use serde_json::Value;
 
+use super::claims::{Claims, Standing, list_of};
 use super::{Fate, Verdict};
 use crate::kube::{Edit, ObjectId};
+use crate::yaml::child_pointer;
 
 /// A verdict whose repair lands this round, with those that ask for the very same edits.
 pub struct Chosen {
@@ -12,109 +15,58 @@ pub struct Chosen {
     pub twins: Vec<usize>,
 }
 
-/// What an edit lays claim to: a subtree, or in a list that others may edit too, the name of an item that it appends.
-type Claim<'e> = (ObjectId, &'e str, Option<String>);
-
 /// Of repairs that touch the same subtree or list, the first is chosen; the others are derived
 /// again in the next round.
 pub fn choose(verdicts: &mut [Verdict<'_>]) -> Vec<Chosen> {
     withhold_contradictions(verdicts);
-    let mut chosen: Vec<Chosen> = Vec::new();
-    let mut touched: HashMap<Claim<'_>, usize> = HashMap::default();
-    let mut above_touched: HashSet<Claim<'_>> = HashSet::default();
+    let (mut chosen, mut claims) = (Vec::<Chosen>::new(), Claims::default());
     for (index, verdict) in verdicts.iter().enumerate() {
         let Some(repair) = verdict.waiting_repair() else { continue };
-        let claims: Vec<Claim<'_>> = repair.edits.iter().flat_map(claims).collect();
-        let overlapping = claims.iter().flat_map(ancestors).find_map(|claim| touched.get(&claim).copied());
-        if let Some(earlier) = overlapping {
-            let other = &verdicts[chosen[earlier].verdict];
-            let Some(theirs) = other.waiting_repair() else { continue };
-            if theirs.edits == repair.edits {
-                chosen[earlier].twins.push(index);
-            } else if repair.removes_alone
-                && std::ptr::eq(other.policy, verdict.policy)
-                && touched.get(&claims[0]) == Some(&earlier)
-                && list_of(repair.edits[0].path()).is_some()
-            {
+        match claims.standing(&repair.edits) {
+            Standing::Free => {
+                claims.take(&repair.edits, chosen.len());
                 chosen.push(Chosen { verdict: index, twins: Vec::new() });
             }
-        } else if !claims.iter().any(|claim| above_touched.contains(claim)) {
-            above_touched.extend(claims.iter().flat_map(ancestors));
-            touched.extend(claims.into_iter().map(|claim| (claim, chosen.len())));
-            chosen.push(Chosen { verdict: index, twins: Vec::new() });
+            Standing::Within(earlier) => {
+                let other = &verdicts[chosen[earlier].verdict];
+                let removes_from_same_list = repair.removes_alone
+                    && std::ptr::eq(other.policy, verdict.policy)
+                    && claims.holder_of_list(&repair.edits[0]) == Some(earlier);
+                if other.waiting_repair().is_some_and(|theirs| theirs.edits == repair.edits) {
+                    chosen[earlier].twins.push(index);
+                } else if removes_from_same_list {
+                    chosen.push(Chosen { verdict: index, twins: Vec::new() });
+                }
+            }
+            Standing::Around => {}
         }
     }
     chosen
 }
 
-/// The claim itself, and each subtree that holds it.
-fn ancestors<'e>(claim: &Claim<'e>) -> impl Iterator<Item = Claim<'e>> + use<'e> {
-    let (object, path) = (claim.0, claim.1);
-    let above = path.match_indices('/').map(move |(end, _)| &path[..end]).chain([path]);
-    above.map(move |path| (object, path, None)).chain(claim.2.is_some().then(|| claim.clone()))
-}
-
-/// Inserting into a list or removing from it shifts its items, and so touches all of it. Appending
-/// shifts none, so it only collides with an item of the same name.
-fn claims(edit: &Edit) -> impl Iterator<Item = Claim<'_>> {
-    let from = match &edit.operation {
-        PatchOperation::Move(operation) => Some(operation.from.as_str()),
-        PatchOperation::Copy(operation) => Some(operation.from.as_str()),
-        _ => None,
-    };
-    let keeps_places = matches!(edit.operation, PatchOperation::Replace(_));
-    let appended = edit
-        .value()
-        .filter(|_| edit.path().ends_with("/-"))
-        .and_then(|item| item.as_str().or(item["name"].as_str()));
-    from.into_iter().chain([edit.path()]).map(move |path| {
-        (edit.object, list_of(path).filter(|_| !keeps_places).unwrap_or(path), appended.map(str::to_owned))
-    })
-}
-
-fn list_of(path: &str) -> Option<&str> {
-    path.rsplit_once('/')
-        .filter(|(_, last)| *last == "-" || last.parse::<usize>().is_ok())
-        .map(|(list, _)| list)
-}
-
 /// A verdict, and the scalar that its repair writes. `None` removes it.
-type Write<'v> = (usize, Option<&'v serde_json::Value>);
+type Write<'v> = (usize, Option<&'v Value>);
 
 /// Two repairs that want different scalars in one place cannot both be right.
 fn withhold_contradictions(verdicts: &mut [Verdict<'_>]) {
     let mut writers: HashMap<(ObjectId, String), Vec<Write<'_>>> = HashMap::default();
     for (index, verdict) in verdicts.iter().enumerate() {
-        for edit in verdict
-            .waiting_repair()
-            .filter(|repair| !repair.is_partial)
-            .into_iter()
-            .flat_map(|repair| &repair.edits)
-        {
-            let inserts =
-                !matches!(edit.operation, PatchOperation::Replace(_)) && list_of(edit.path()).is_some();
-            let mut open = vec![(edit.path().to_owned(), edit.value())];
-            while let Some((path, value)) = open.pop().filter(|_| !inserts) {
-                match value {
-                    // Two repairs may each create one map, for different keys.
-                    Some(serde_json::Value::Object(map)) => open.extend(
-                        map.iter().map(|(key, value)| (crate::yaml::child_pointer(&path, key), Some(value))),
-                    ),
-                    Some(serde_json::Value::Array(_)) => {}
-                    scalar => writers.entry((edit.object, path)).or_default().push((index, scalar)),
-                }
+        let Some(repair) = verdict.waiting_repair().filter(|repair| !repair.is_partial) else { continue };
+        for edit in &repair.edits {
+            for (path, scalar) in scalars_written(edit) {
+                writers.entry((edit.object, path)).or_default().push((index, scalar));
             }
         }
     }
     let mut opposed: Vec<(usize, usize)> = Vec::new();
     for writes in writers.values() {
-        let first = writes[0];
-        if let Some(other) = writes.iter().find(|(index, value)| *index != first.0 && *value != first.1) {
-            opposed.extend(
-                writes
-                    .iter()
-                    .map(|(index, value)| (*index, if *value == first.1 { other.0 } else { first.0 })),
-            );
+        let (first, first_value) = writes[0];
+        let Some(&(other, _)) = writes.iter().find(|(index, value)| *index != first && *value != first_value)
+        else {
+            continue;
+        };
+        for &(index, value) in writes {
+            opposed.push((index, if value == first_value { other } else { first }));
         }
     }
     opposed.sort_unstable();
@@ -123,4 +75,24 @@ fn withhold_contradictions(verdicts: &mut [Verdict<'_>]) {
             format!("a repair of {} wants another value in the same place", verdicts[opponent].policy.id());
         verdicts[index].fate = Fate::Withheld(reason);
     }
+}
+
+/// Maps are looked into, since two repairs may each create one map, for different keys.
+fn scalars_written(edit: &Edit) -> Vec<(String, Option<&Value>)> {
+    let shifts_items =
+        !matches!(edit.operation, PatchOperation::Replace(_)) && list_of(edit.path()).is_some();
+    if shifts_items {
+        return Vec::new();
+    }
+    let (mut scalars, mut open) = (Vec::new(), vec![(edit.path().to_owned(), edit.value())]);
+    while let Some((path, value)) = open.pop() {
+        match value {
+            Some(Value::Object(map)) => {
+                open.extend(map.iter().map(|(key, value)| (child_pointer(&path, key), Some(value))))
+            }
+            Some(Value::Array(_)) => {}
+            scalar => scalars.push((path, scalar)),
+        }
+    }
+    scalars
 }

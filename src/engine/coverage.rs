@@ -58,41 +58,70 @@ pub fn of<'a>(graph: &'a Graph<'a>, exemptions: &Exemptions<'_, 'a>) -> Coverage
         coverage.used_exemptions.extend(exemptions.matching(object).map(|(index, _)| index));
         coverage
             .unknown_ids
-            .extend(exemptions.unknown_id(object).map(|own| format!("on {object}, {}", own.message)));
+            .extend(exemptions.unknown_id(object).map(|warning| format!("on {object}, {}", warning.message)));
         coverage.gaps.extend(gap(object));
         coverage.used_rows[1].extend(
-            graph.rows.provides.of(object).filter_map(|row| graph.rows.provides.place_among_own(row)),
+            graph
+                .rows
+                .provides
+                .of(object)
+                .filter_map(|row| graph.rows.provides.position_among_user_rows(row)),
         );
         for link in graph.links_from(object) {
-            coverage.used_rows[0].extend(graph.rows.references.place_among_own(link.row));
-            // The link from a pod to itself only carries its probes.
-            let own = (link.named().is_some() || link.selected().is_some()).then_some(link.state);
-            let parts =
-                link.ports.iter().map(|port| port.state).chain(link.members.iter().map(|own| own.state));
-            for state in parts.chain(own) {
-                *if matches!(state, State::Outside(_)) {
-                    &mut coverage.outside
+            coverage.used_rows[0].extend(graph.rows.references.position_among_user_rows(link.row));
+            for state in states(link) {
+                if matches!(state, State::Outside(_)) {
+                    coverage.outside += 1;
                 } else {
-                    &mut coverage.followed
-                } += 1;
+                    coverage.followed += 1;
+                }
             }
             coverage.gaps.extend(absent_settings(link));
         }
     }
+    for unchecked in &graph.api_answer().unchecked {
+        let object = &graph.objects[unchecked.object];
+        let name = format!("{} {}", object.kind_name, qualified(object.namespace, object.name));
+        coverage.gaps.push(Gap::new("CRD rule", name, &unchecked.reason));
+    }
+    for installed in graph.previous.iter().flat_map(|previous| previous.objects) {
+        coverage.used_exemptions.extend(exemptions.matching(installed).map(|(index, _)| index));
+    }
     coverage
 }
 
-fn gap<'a>(object: &'a Object<'a>) -> Option<Gap> {
-    let name = || qualified(object.namespace, object.name);
-    if object.is_encrypted {
-        return Some(Gap::new("encrypted object", name(), "SOPS has yet to decrypt it"));
+/// One for each reference that the link stands for.
+fn states(link: &Link<'_>) -> Vec<State> {
+    let mut states = Vec::from_iter(link.ports.iter().map(|port| port.state));
+    states.extend(link.members.iter().map(|member| member.state));
+    // The link from a pod to itself only carries its probes.
+    if link.named().is_some() || link.selected().is_some() {
+        states.push(link.state);
     }
-    object.row.filter(|row| row.deploys).map(|_| Gap::unrendered(object.kind_name, name()))
+    states
+}
+
+fn gap<'a>(object: &'a Object<'a>) -> Option<Gap> {
+    if object.is_encrypted {
+        Some(Gap::new(
+            "encrypted object",
+            qualified(object.namespace, object.name),
+            "SOPS has yet to decrypt it",
+        ))
+    } else if object.row?.deploys {
+        Some(Gap::unrendered(object.kind_name, qualified(object.namespace, object.name)))
+    } else {
+        None
+    }
 }
 
 fn absent_settings(link: &Link<'_>) -> Option<Gap> {
-    let named = link.named().filter(|named| named.kind == "ConfigMap")?;
-    (link.state == State::Outside(Outside::Absent) && link.from().kind.has_pods()).then(|| {
-        Gap::new("absent ConfigMap", qualified(named.namespace, named.name), "its settings are unknown")
-    })
+    let named = link.named()?;
+    if named.kind != "ConfigMap"
+        || link.state != State::Outside(Outside::Absent)
+        || !link.from().kind.has_pods()
+    {
+        return None;
+    }
+    Some(Gap::new("absent ConfigMap", qualified(named.namespace, named.name), "its settings are unknown"))
 }

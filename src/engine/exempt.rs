@@ -37,17 +37,17 @@ impl Exemption {
     }
 
     pub fn matches(&self, kind: &str, name: &str, namespace: Option<&str>, template: Option<&str>) -> bool {
-        let fits = |pattern: &Option<String>, own: Option<&str>| {
-            pattern.as_ref().is_none_or(|pattern| {
-                own.is_some_and(|own| WildMatch::new_case_insensitive(pattern).matches(own))
-            })
-        };
         fits(&self.kind, Some(kind))
             && fits(&self.name, Some(name))
             // An object whose namespace is unknown may be in the one that the user has closed.
             && (namespace.is_none() || fits(&self.namespace, namespace))
             && fits(&self.template, template)
     }
+}
+
+fn fits(pattern: &Option<String>, text: Option<&str>) -> bool {
+    let Some(pattern) = pattern else { return true };
+    text.is_some_and(|text| WildMatch::new_case_insensitive(pattern).matches(text))
 }
 
 impl std::fmt::Display for Exemption {
@@ -73,14 +73,24 @@ pub struct Exemptions<'p, 'a> {
 
 impl<'p, 'a> Exemptions<'p, 'a> {
     pub fn cover(&self, object: &'a Object<'a>, policy: &str) -> bool {
-        let lists = |own: &Exemption| own.policies.is_empty() || own.policies.iter().any(|id| id == policy);
-        self.matching(object).any(|(_, exemption)| lists(exemption))
-            || ignored(object).any(|(_, id)| id == policy || EVERY_POLICY.contains(&id.as_str()))
+        for (_, exemption) in self.matching(object) {
+            if exemption.policies.is_empty() || exemption.policies.iter().any(|id| id == policy) {
+                return true;
+            }
+        }
+        ignored(object).iter().any(|(_, id)| id == policy || EVERY_POLICY.contains(&id.as_str()))
+    }
+
+    fn render_of(&self, object: &Object<'a>) -> &'a Render {
+        match &self.graph.context.previous {
+            Some(previous) if object.is_previous => previous,
+            _ => self.render,
+        }
     }
 
     /// Whether the object is exempt from any policy.
     pub fn touch(&self, object: &'a Object<'a>) -> bool {
-        self.matching(object).next().is_some() || ignored(object).next().is_some()
+        self.matching(object).next().is_some() || !ignored(object).is_empty()
     }
 
     pub fn matching(&self, object: &'a Object<'a>) -> impl Iterator<Item = (usize, &'p Exemption)> {
@@ -89,7 +99,7 @@ impl<'p, 'a> Exemptions<'p, 'a> {
                 object.kind_name,
                 object.name,
                 self.graph.namespace(object),
-                self.render.template(object.id),
+                self.render_of(object).template(object.id),
             )
         })
     }
@@ -97,10 +107,11 @@ impl<'p, 'a> Exemptions<'p, 'a> {
     /// An id in the object's annotation that no policy has, and a warning of it. The object then gets no
     /// edit, as its author meant to be spared something.
     pub fn unknown_id(&self, object: &'a Object<'a>) -> Option<Finding> {
-        let known = || self.policies.iter().map(|(policy, _)| policy.id());
-        let (at, id) = ignored(object)
-            .find(|(_, id)| known().chain(EVERY_POLICY).all(|own| !own.eq_ignore_ascii_case(id)))?;
-        let message = format!("{ANNOTATION} names the unknown policy `{id}`{}", nearest(&id, known()));
+        let known = self.policies.iter().map(|(policy, _)| policy.id());
+        let mut ids = ignored(object).into_iter();
+        let (at, id) = ids
+            .find(|(_, id)| !known.clone().chain(EVERY_POLICY).any(|other| other.eq_ignore_ascii_case(id)))?;
+        let message = format!("{ANNOTATION} names the unknown policy `{id}`{}", nearest(&id, known));
         Some(
             Finding::warning(at, message).help("kubemend edits nothing in this object until the id is known"),
         )
@@ -108,19 +119,20 @@ impl<'p, 'a> Exemptions<'p, 'a> {
 }
 
 /// The ids in the annotation, in lower case.
-fn ignored<'a>(object: &'a Object<'a>) -> impl Iterator<Item = (Field<'a>, String)> {
+fn ignored<'a>(object: &'a Object<'a>) -> Vec<(Field<'a>, String)> {
     let on_pods = object.pod_template().map(|template| template.at(&["metadata", "annotations", ANNOTATION]));
-    on_pods.into_iter().chain(object.mark(ANNOTATION)).flat_map(|at| {
-        let list = at.text().map(|list| list.to_ascii_lowercase());
-        let ids = |list: &str| -> Vec<String> {
-            let ids = list.split(|c: char| c == ',' || c.is_whitespace()).filter(|id| !id.is_empty());
-            Some(ids.map(str::to_owned).collect::<Vec<String>>())
-                .filter(|ids| !ids.is_empty())
-                .unwrap_or(vec!["all".to_owned()])
-        };
-        list.filter(|list| list != "false")
-            .into_iter()
-            .flat_map(move |list| ids(&list))
-            .map(move |id| (at, id))
-    })
+    let mut found = Vec::new();
+    for at in on_pods.into_iter().chain(object.mark(ANNOTATION)) {
+        let Some(list) = at.text().map(|list| list.to_ascii_lowercase()) else { continue };
+        if list == "false" {
+            continue;
+        }
+        let mut ids: Vec<&str> =
+            list.split(|c: char| c == ',' || c.is_whitespace()).filter(|id| !id.is_empty()).collect();
+        if ids.is_empty() {
+            ids.push("all");
+        }
+        found.extend(ids.into_iter().map(|id| (at, id.to_owned())));
+    }
+    found
 }

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use json_patch::PatchOperation;
 
 use super::choose::Chosen;
+use super::gate::Repair;
 use super::{Fate, Verdict};
-use crate::finding::Repair;
-use crate::kube::{Edit, Render, group};
+use crate::kube::{Edit, Render, apply, group};
 use crate::yaml::{Comment, Data, Document};
 
 /// Each retry reads the whole document again, so their number is bounded.
@@ -33,7 +32,7 @@ pub fn land(
     let mut landings = Vec::new();
     for chosen in chosen {
         let verdict = &verdicts[chosen.verdict];
-        let Some(repair) = &verdict.finding.repair else { continue };
+        let Some(repair) = &verdict.repair else { continue };
         let landing = Landing { chosen, verdict, repair };
         by_document.entry(render.home(repair.edits[0].object).0).or_default().push(landing);
         landings.push(landing);
@@ -44,20 +43,23 @@ pub fn land(
         land_batch(render, batch, comments, &mut retries, &mut refused);
     }
     for landing in landings.iter().filter(|landing| !refused.contains_key(&landing.chosen.verdict)) {
-        for object in &landing.repair.additions {
-            let added = render.add_object(
-                landing.repair.edits[0].object,
-                object,
-                comments.then(|| landing.verdict.comment()).as_deref(),
-            );
-            added.with_context(|| {
-                format!("the object that {} adds did not read back as intended", landing.verdict.policy.id())
-            })?;
-        }
+        add_objects(render, landing, comments)?;
     }
     for Chosen { verdict, twins } in chosen {
         let fate = refused.get(verdict).map_or(Fate::Mended, |reason| Fate::Withheld((*reason).to_owned()));
-        twins.iter().chain([verdict]).for_each(|&index| verdicts[index].fate = fate.clone());
+        for &index in twins.iter().chain([verdict]) {
+            verdicts[index].fate = fate.clone();
+        }
+    }
+    Ok(())
+}
+
+fn add_objects(render: &mut Render, landing: &Landing<'_>, with_comments: bool) -> Result<()> {
+    let comment = if with_comments { Some(landing.verdict.comment()) } else { None };
+    for object in &landing.repair.additions {
+        render.add_object(landing.repair.edits[0].object, object, comment.as_deref()).with_context(|| {
+            format!("the object that {} adds did not read back as intended", landing.verdict.policy.id())
+        })?;
     }
     Ok(())
 }
@@ -81,20 +83,7 @@ pub fn without_comments(render: &mut Render, edits: Vec<Edit>) -> Vec<Edit> {
 fn patched<'e>(render: &Render, index: usize, edits: impl IntoIterator<Item = &'e Edit>) -> Option<Data> {
     let mut document = render.document(index).value().clone();
     for (object, edits) in group(edits.into_iter().map(|edit| (edit.object, edit))) {
-        let object = document.pointer_mut(render.home(object).1)?;
-        if edits.iter().all(|edit| matches!(edit.operation, PatchOperation::Replace(_))) {
-            for edit in &edits {
-                *object.pointer_mut(edit.path())? = edit.value()?.into();
-            }
-        } else {
-            let mut value = object.to_json();
-            json_patch::patch_unsafe(
-                &mut value,
-                &Vec::from_iter(edits.iter().map(|edit| edit.operation.clone())),
-            )
-            .ok()?;
-            *object = Data::from(&value);
-        }
+        apply(document.pointer_mut(render.home(object).1)?, &edits)?;
     }
     Some(document)
 }
@@ -109,16 +98,18 @@ fn land_batch(
 ) {
     match splice(render, batch, comments) {
         Ok(documents) => {
-            documents.into_iter().for_each(|(index, document)| render.replace_document(index, document))
+            for (index, document) in documents {
+                render.replace_document(index, document);
+            }
         }
         Err(reason) if batch.len() == 1 || *retries == 0 => {
             refused.extend(batch.iter().map(|landing| (landing.chosen.verdict, reason)))
         }
         Err(_) => {
             *retries -= 1;
-            batch
-                .chunks(batch.len().div_ceil(2))
-                .for_each(|half| land_batch(render, half, comments, retries, refused));
+            for half in batch.chunks(batch.len().div_ceil(2)) {
+                land_batch(render, half, comments, retries, refused);
+            }
         }
     }
 }
@@ -129,7 +120,13 @@ fn splice(
     with_comments: bool,
 ) -> Result<Vec<(usize, Document)>, &'static str> {
     let mut wanted: BTreeMap<usize, (Vec<&Edit>, Vec<Comment>)> = BTreeMap::new();
+    let mut settled: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     for landing in batch {
+        let (index, base) = render.home(landing.repair.edits[0].object);
+        settled
+            .entry(index)
+            .or_default()
+            .extend(landing.repair.settled_keys.iter().map(|key| format!("{base}{key}")));
         let mut commented = Vec::new();
         for edit in &landing.repair.edits {
             let (index, base) = render.home(edit.object);
@@ -138,21 +135,24 @@ fn splice(
             if with_comments && !commented.contains(&edit.object) {
                 commented.push(edit.object);
                 // A value that is written makes a better place for the comment than one that is gone.
-                let own = landing
+                let written = landing
                     .repair
                     .edits
                     .iter()
                     .find(|other| other.object == edit.object && other.value().is_some());
                 comments.push(Comment {
-                    pointer: format!("{base}{}", own.unwrap_or(edit).path()),
+                    pointer: format!("{base}{}", written.unwrap_or(edit).path()),
                     text: landing.verdict.comment(),
                 });
             }
         }
     }
-    let rewrite = |(index, (edits, comments)): (usize, (Vec<&Edit>, Vec<Comment>))| {
+    let mut documents = Vec::new();
+    for (index, (edits, comments)) in wanted {
         let value = patched(render, index, edits).ok_or("its patch does not apply")?;
-        Ok((index, render.document(index).rewritten(&value, &comments)?))
-    };
-    wanted.into_iter().map(rewrite).collect()
+        let keys = settled.get(&index).map_or(&[][..], Vec::as_slice);
+        documents
+            .push((index, render.document(index).without_overridden(keys)?.rewritten(&value, &comments)?));
+    }
+    Ok(documents)
 }

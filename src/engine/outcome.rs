@@ -1,10 +1,10 @@
 //! What a run has found and done.
 
 use super::coverage::Coverage;
+use super::gate::Repair;
 use super::verdict::{Fate, Verdict};
 use crate::facts::Context;
-use crate::finding::Repair;
-use crate::kube::{Edit, ObjectId, Render};
+use crate::kube::{Edit, ObjectId, PREVIOUS, Render};
 
 pub struct Outcome<'p> {
     pub original: Render,
@@ -18,9 +18,13 @@ pub struct Outcome<'p> {
 }
 
 impl Outcome<'_> {
-    /// The original, unless a repair added the object.
+    /// The original, unless a repair added the object, or it is an installed one.
     pub fn render_of(&self, object: ObjectId) -> &Render {
-        if object < self.original.object_count() { &self.original } else { &self.mended }
+        match &self.context.previous {
+            Some(previous) if object >= PREVIOUS => previous,
+            _ if object < self.original.object_count() => &self.original,
+            _ => &self.mended,
+        }
     }
 
     pub fn left(&self) -> impl Iterator<Item = &Verdict<'_>> {
@@ -29,6 +33,6 @@ impl Outcome<'_> {
 
     pub fn landed(&self) -> impl Iterator<Item = (&Verdict<'_>, &Repair)> {
         let mended = self.verdicts.iter().filter(|verdict| verdict.fate == Fate::Mended);
-        mended.filter_map(|verdict| Some((verdict, verdict.finding.repair.as_ref()?)))
+        mended.filter_map(|verdict| Some((verdict, verdict.repair.as_ref()?)))
     }
 }

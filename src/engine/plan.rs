@@ -20,4 +20,16 @@ impl Plan {
     pub fn active(&self) -> impl Iterator<Item = &(Policy, Mode)> {
         self.policies.iter().filter(|(_, mode)| *mode != Mode::Off)
     }
+
+    pub(super) fn mode_of(&self, policy: &Policy) -> Mode {
+        self.policies
+            .iter()
+            .find(|(other, _)| std::ptr::eq(other, policy))
+            .map_or(Mode::Off, |(_, mode)| *mode)
+    }
+
+    /// Whether the dangling links of this policy id are wanted.
+    pub(super) fn follows_links_for(&self, id: &str) -> bool {
+        self.active().any(|(policy, _)| policy.id() == id && policy.follows_links)
+    }
 }

@@ -36,17 +36,15 @@ impl Plan {
                 break;
             }
             verdicts.retain(|verdict| verdict.fate == Fate::Mended);
-            // Removing must come to an end, though a list's next item moves into the same place.
-            let writes = |verdict: &&Verdict<'_>| {
-                let mut edits = verdict.finding.repair.iter().flat_map(|repair| &repair.edits);
-                edits.any(|edit| !matches!(edit.operation, PatchOperation::Remove(_)))
-            };
-            round += usize::from(verdicts.iter().any(|verdict| writes(&verdict)));
-            for Verdict { policy, finding, .. } in verdicts.iter().filter(writes) {
+            if verdicts.iter().any(writes) {
+                round += 1;
+            }
+            for Verdict { policy, finding, .. } in verdicts.iter().filter(|verdict| writes(verdict)) {
                 let count = mends.entry((policy.id(), finding.place.clone())).or_default();
                 *count += 1;
-                if *count > MAX_MENDS_OF_ONE_PLACE && !policy.is_built_in() || round > MAX_ROUNDS {
-                    let object = outcome.mended.identity(finding.place.object);
+                let undoes_itself = *count > MAX_MENDS_OF_ONE_PLACE && !policy.is_built_in();
+                if undoes_itself || round > MAX_ROUNDS {
+                    let object = outcome.render_of(finding.place.object).identity(finding.place.object);
                     bail!(
                         "the policy {} never settles: it still finds fault with {object} after {round} rounds of mends; \
                          its repair must make its condition false, and no other policy may undo it",
@@ -62,4 +60,9 @@ impl Plan {
         }
         Ok(outcome)
     }
+}
+
+/// Removals need no limit: they must come to an end, though a list's next item moves into the same place.
+fn writes(verdict: &Verdict<'_>) -> bool {
+    verdict.edits().iter().any(|edit| !matches!(edit.operation, PatchOperation::Remove(_)))
 }

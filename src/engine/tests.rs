@@ -86,8 +86,9 @@ fn a_render_gets_the_same_repairs_however_it_is_saved() {
             ("JSON", json_stream(&input)),
             ("List", json!({"apiVersion": "v1", "kind": "List", "items": input}).to_string().into_bytes()),
         ];
-        // A value that is quoted as it was written depends on its spelling, which only the first five keep.
-        let is_spelt = path.components().any(|step| step.as_os_str() == "value-type");
+        // Only the first five keep a value's spelling, and a key that is repeated.
+        let spelt = ["value-type", "duplicate-entry", "mends-printed-list-and-map-unsafe"];
+        let is_spelt = path.iter().any(|step| spelt.iter().any(|name| step == *name));
         for (name, bytes) in variants.into_iter().take(if is_spelt { 5 } else { usize::MAX }) {
             let output = mend(&bytes);
             assert_eq!(whole(&output), wanted, "{path:?} as {name}");
@@ -144,8 +145,15 @@ fn a_crowd_of_strangers_in_another_namespace_changes_no_result() {
     let strangers: Vec<Value> = (0..300)
         .flat_map(|index| {
             let metadata = json!({"name": format!("stranger-{index}"), "namespace": "crowd", "labels": {"crowd": "yes"}});
-            let kinds = [("v1", "Service"), ("v1", "Secret"), ("apps/v1", "Deployment"), ("example.com/v1", "Widget")];
-            kinds.map(|(api, kind)| json!({"apiVersion": api, "kind": kind, "metadata": metadata}))
+            let labels = json!({"app": format!("stranger-{index}")});
+            let pods = json!({"metadata": {"labels": labels}, "spec": {"containers": [{"name": "app", "image": "app:1"}]}});
+            let deployment = json!({"selector": {"matchLabels": labels}, "template": pods});
+            [
+                json!({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": {"ports": [{"port": 80}]}}),
+                json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata}),
+                json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": deployment}),
+                json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": metadata}),
+            ]
         })
         .collect();
     let (plan, crowd) = (plan(Some("shop")).unwrap(), json_stream(&strangers));

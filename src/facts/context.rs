@@ -8,6 +8,7 @@ use semver::Version;
 use super::product::Product;
 use crate::kube::{Kinds, Object, Render};
 
+/// The flags and files that describe the cluster around a render.
 #[derive(Debug, Clone, Default)]
 pub struct Context {
     pub namespace: Option<String>,
@@ -16,11 +17,23 @@ pub struct Context {
     pub products: Rc<Vec<Product>>,
     /// Other releases, or a dump of the cluster.
     pub others: Rc<Render>,
+    /// The render that is installed. It has no objects on a first install.
+    pub previous: Option<Rc<Render>>,
     /// The input and `others` are all that there is.
     pub is_complete: bool,
+    /// The input is what a post-renderer gets, and Helm 3 keeps its hooks out of that.
+    pub may_lack_hooks: bool,
 }
 
 impl Context {
+    pub fn previous_objects<'a>(&'a self, kinds: &'a Kinds) -> Vec<Object<'a>> {
+        let mut objects = self.previous.as_ref().map(|previous| previous.objects(kinds)).unwrap_or_default();
+        for object in &mut objects {
+            object.is_previous = true;
+        }
+        objects
+    }
+
     /// Those of the render, then the others.
     pub fn objects<'a>(&'a self, render: &'a Render, kinds: &'a Kinds) -> Vec<Object<'a>> {
         render.objects_with(&self.others, kinds, self.namespace.as_deref())

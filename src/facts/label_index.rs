@@ -2,16 +2,17 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::kube::{Groups, Labels, Namespace, Selector, members};
 
-/// Members are numbered in the order in which they were added.
+/// Pods or Services by label and by namespace. Members are numbered in the order in which they were added.
 #[derive(Default)]
 pub struct LabelIndex<'a> {
     by_label: HashMap<&'a str, Groups<Cow<'a, str>, usize>>,
     by_namespace: Groups<Namespace<'a>, usize>,
-    runtime_keys: &'static [&'static str],
+    /// Labels that controllers add, which a member may have although it is not listed under them.
+    runtime_keys: HashSet<&'static str>,
     count: usize,
 }
 
@@ -21,9 +22,7 @@ impl<'a> LabelIndex<'a> {
             self.by_label.entry(key).or_default().entry(value.clone()).or_default().push(self.count);
         }
         self.by_namespace.entry(namespace).or_default().push(self.count);
-        if !labels.runtime_keys.is_empty() {
-            self.runtime_keys = labels.runtime_keys;
-        }
+        self.runtime_keys.extend(labels.runtime_keys);
         self.count += 1;
     }
 
@@ -34,23 +33,36 @@ impl<'a> LabelIndex<'a> {
     /// The members that have the selector's rarest label, or else lie in `namespace`. The caller
     /// still has to match each. An unknown namespace narrows nothing.
     pub fn narrow(&self, selector: &Selector<'a>, namespace: Namespace<'a>) -> Vec<usize> {
-        let indexed = selector.required().filter(|(key, _)| !self.runtime_keys.contains(key));
-        let by_label = indexed.map(|(key, values)| {
-            let lists = values.iter().map(move |value| self.with_label(key, value));
-            (lists.clone().map(<[usize]>::len).sum::<usize>(), lists)
-        });
-        let near = namespace.map(|_| [namespace, None].map(|own| members(&self.by_namespace, &own)));
-        let mut found: Vec<usize> = match (by_label.min_by_key(|(size, _)| *size), near) {
-            (Some((size, lists)), near)
-                if near.is_none_or(|[own, unknown]| size <= own.len() + unknown.len()) =>
-            {
-                lists.flatten().copied().collect()
+        let mut lists = self.lists_of_rarest_label(selector);
+        if namespace.is_some() {
+            let nearby = vec![members(&self.by_namespace, &namespace), members(&self.by_namespace, &None)];
+            if lists.as_ref().is_none_or(|by_label| total_length(by_label) > total_length(&nearby)) {
+                lists = Some(nearby);
             }
-            (_, Some(near)) => near.concat(),
-            (_, None) => return (0..self.count).collect(),
-        };
+        }
+        let Some(lists) = lists else { return (0..self.count).collect() };
+        let mut found = lists.concat();
         found.sort_unstable();
         found.dedup();
         found
     }
+
+    /// One list for each value that the selector allows for that label.
+    fn lists_of_rarest_label(&self, selector: &Selector<'a>) -> Option<Vec<&[usize]>> {
+        let mut rarest: Option<Vec<&[usize]>> = None;
+        for (key, values) in selector.required() {
+            if self.runtime_keys.contains(key) {
+                continue;
+            }
+            let lists: Vec<&[usize]> = values.iter().map(|value| self.with_label(key, value)).collect();
+            if rarest.as_ref().is_none_or(|rarest| total_length(&lists) < total_length(rarest)) {
+                rarest = Some(lists);
+            }
+        }
+        rarest
+    }
+}
+
+fn total_length(lists: &[&[usize]]) -> usize {
+    lists.iter().map(|list| list.len()).sum()
 }

@@ -1,7 +1,11 @@
 //! A port that a container listens on, and what is known of it.
 
-use super::names::{Role, within};
+use super::conventions::PortPurpose;
+use super::names::within;
 use super::witness::{Fact, Witness};
+
+const NEEDS_SERVER_NAME: &str =
+    "the server refuses a handshake that names no server, so TLS to the pod's address fails as well";
 
 #[derive(Clone)]
 pub struct Listener<'a> {
@@ -17,12 +21,16 @@ pub struct Listener<'a> {
     pub loopback: bool,
     /// The hosts that its addresses state, so that `loopback` is no default. An empty one is any.
     pub(super) hosts: Vec<String>,
-    pub role: Option<Role>,
+    pub role: Option<PortPurpose>,
     /// `None` where the render does not tell.
     pub tls: Option<Fact<'a>>,
     pub client_certificate: Option<Fact<'a>>,
     /// The `Host` header picks the server, and with it whether a certificate is demanded.
     pub by_host: bool,
+    /// It speaks TLS, and answers plain HTTP on the same port. `tls` is then `None`.
+    pub also_plain: bool,
+    /// It refuses a handshake that names no server, as the kubelet's does not.
+    pub needs_server_name: bool,
     /// The proof that every path demands a password.
     pub password: Option<Witness<'a>>,
     /// The path of the certificate that it serves, or of its folder.
@@ -44,6 +52,8 @@ impl<'a> Listener<'a> {
             tls: None,
             client_certificate: None,
             by_host: false,
+            also_plain: false,
+            needs_server_name: false,
             password: None,
             certificate: None,
             paths: Vec::new(),
@@ -63,50 +73,82 @@ impl<'a> Listener<'a> {
 
     /// Whether it is bound to an address that a call to localhost reaches.
     pub fn answers_on_loopback(&self) -> bool {
-        let is_any = |host: &String| host.parse::<std::net::Ipv4Addr>().is_ok_and(|ip| ip.is_unspecified());
-        let is_one_address = |host: &String| host.starts_with(|c: char| c.is_ascii_digit()) && !is_any(host);
         self.hosts.is_empty() || self.hosts.iter().any(|host| is_loopback(host) || !is_one_address(host))
     }
 
     pub fn serves(&self, path: &str) -> bool {
         let path = path.split('?').next().unwrap_or_default().trim_start_matches('/');
-        self.paths.iter().any(|own| within(path, own.trim_matches('/')).is_some())
+        self.paths.iter().any(|served| within(path, served.trim_matches('/')).is_some())
     }
 
     /// Joins what several rows say of one port. Where they differ, nothing is known.
     pub(super) fn join(mut self, others: Vec<Self>) -> Self {
-        let agreed = |own: Option<Fact<'a>>, pick: fn(&Self) -> &Option<Fact<'a>>| {
-            let mut facts: Vec<&Fact<'a>> =
-                own.iter().chain(others.iter().filter_map(|other| pick(other).as_ref())).collect();
-            // A row that is sure overrules those that are not.
-            if facts.iter().any(|fact| fact.witness.doubt.is_none()) {
-                facts.retain(|fact| fact.witness.doubt.is_none());
-            }
-            facts
-                .first()
-                .filter(|first| facts.iter().all(|fact| fact.holds == first.holds))
-                .map(|&first| first.clone())
-        };
-        self.tls = agreed(self.tls, |other| &other.tls);
-        self.client_certificate = agreed(self.client_certificate, |other| &other.client_certificate);
-        let all = || others.iter().chain([&self]);
-        self.loopback =
-            all().any(|one| one.loopback) && !all().any(|one| !one.hosts.is_empty() && !one.loopback);
+        let all: Vec<&Self> = std::iter::once(&self).chain(&others).collect();
+        let tls = agreed(all.iter().filter_map(|listener| listener.tls.as_ref()).collect());
+        let client_certificate =
+            agreed(all.iter().filter_map(|listener| listener.client_certificate.as_ref()).collect());
+        let is_bound_to_loopback = all.iter().any(|listener| listener.loopback);
+        let is_bound_elsewhere = all.iter().any(|listener| !listener.hosts.is_empty() && !listener.loopback);
+        self.tls = tls;
+        self.client_certificate = client_certificate;
+        self.loopback = is_bound_to_loopback && !is_bound_elsewhere;
         for other in others {
+            // A row that is sure of the port overrules one that is not.
+            if self.origin.doubt.is_some()
+                && other.origin.doubt.is_none()
+                && self.by_default == other.by_default
+            {
+                self.origin = other.origin;
+            }
+            self.also_plain |= other.also_plain;
+            self.needs_server_name |= other.needs_server_name;
             self.role = self.role.or(other.role);
             self.password = self.password.or(other.password);
             self.certificate = self.certificate.or(other.certificate);
-            self.left_ports = if self.left_ports.is_empty() { other.left_ports } else { self.left_ports };
+            if self.left_ports.is_empty() {
+                self.left_ports = other.left_ports;
+            }
             self.paths.extend(other.paths);
             self.hosts.extend(other.hosts);
+        }
+        if self.also_plain && self.speaks_tls() == Some(true) {
+            self.tls = None;
+        }
+        if let Some(tls) = &mut self.tls
+            && tls.holds
+            && self.needs_server_name
+        {
+            tls.witness.doubt = Some(NEEDS_SERVER_NAME);
         }
         self
     }
 }
 
+/// The first of these facts, if all agree. A row that is sure overrules those that are not.
+fn agreed<'a>(mut facts: Vec<&Fact<'a>>) -> Option<Fact<'a>> {
+    if facts.iter().any(|fact| fact.witness.doubt.is_none()) {
+        facts.retain(|fact| fact.witness.doubt.is_none());
+    }
+    let first = *facts.first()?;
+    if facts.iter().any(|fact| fact.holds != first.holds) {
+        return None;
+    }
+    Some(first.clone())
+}
+
+/// An IP address other than `0.0.0.0`.
+fn is_one_address(host: &str) -> bool {
+    host.starts_with(|c: char| c.is_ascii_digit()) && host != "0.0.0.0"
+}
+
 pub fn is_loopback(host: &str) -> bool {
     let host = host.trim_matches(['[', ']']);
     host == "localhost" || host == "::1" || host.starts_with("127.")
+}
+
+/// Whether a host is written out, and is neither this pod's loopback address nor "any address".
+pub(super) fn is_remote(host: &str) -> bool {
+    host.starts_with(char::is_alphanumeric) && !is_loopback(host) && !["0", "0.0.0.0"].contains(&host)
 }
 
 /// `8080`, `:8080`, `host:8080` or a URL, perhaps followed by more words.

@@ -1,71 +1,75 @@
 //! What a container listens on, by its settings and the product rows that know them.
 
-use std::cell::LazyCell;
+#[cfg(test)]
+mod tests;
 
-use super::listener::{Address, Listener, is_loopback};
+use super::listener::{Address, Listener, is_loopback, is_remote};
 use super::pod::{Container, Pod};
 use super::product::{Condition, ListenerRow, Product};
 use super::settings::{Scope, Setting, Settings, Truth};
 use super::witness::{Fact, Witness};
 use crate::kube::{Group, Port, group};
 
+const UNCONFIRMED: &str = "no product's source confirms what this setting means";
 const NOT_THE_SERVER: &str = "nothing shows that these settings are for this container's own listener";
 const UNREAD: &str = "settings that are not in the render may override this one";
+const UNREAD_FLAGS: &str = "a mounted script or a variable may give the server flags that are not read";
+const UNREAD_BY_ROW: &str = "this listener also depends on something that is not read";
+/// No server has more in one setting, and each costs a copy of the scope.
+const MAX_ADDRESSES: usize = 16;
 
+/// One listener of a product's row, read against one container.
 struct Reading<'s, 'a> {
     settings: &'s Settings<'a>,
     container: &'s Container<'a>,
     product: &'a Product,
     row: &'a ListenerRow,
-    doubt: &'s dyn Fn() -> Option<&'static str>,
+}
+
+/// What a fact about a listener is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Tls,
+    ClientCertificate,
+    Password,
+}
+
+impl Subject {
+    fn wording(self, holds: bool) -> &'static str {
+        match (self, holds) {
+            (Self::Tls, true) => "speaks TLS",
+            (Self::Tls, false) => "speaks plain text",
+            (Self::ClientCertificate, true) => "demands a client certificate",
+            (Self::Password, true) => "demands a password",
+            (Self::ClientCertificate | Self::Password, false) => "admits any client",
+        }
+    }
 }
 
 impl<'a> Reading<'_, 'a> {
-    fn witness(&self, witness: Witness<'a>, can_be_overridden: bool) -> Witness<'a> {
-        let unread = (can_be_overridden && self.settings.are_incomplete()).then_some(UNREAD);
-        Witness { doubt: (self.doubt)().or(unread), ..witness.by_row(&self.product.name) }
-    }
-
     fn listeners(&self, scope: &Scope<'_, 'a>) -> Vec<Listener<'a>> {
-        let (name, row) = (&self.product.name, self.row);
-        if row.when.as_ref().is_some_and(|when| !scope.holds(when)) {
+        if self.row.when.as_ref().is_some_and(|when| !scope.holds(when)) {
             return Vec::new();
         }
-        let Some(Setting { name: setting, value, at, from_secret, in_file, by_words, .. }) =
-            scope.first(&row.address)
-        else {
-            let origin = Witness::new(scope.container(), format!("{name} listens on this port by default"));
-            let origin = self.witness(origin, false);
-            let listener = |port: u16| Listener { by_default: true, ..Listener::new(port, origin.clone()) };
-            return self
-                .default_ports()
-                .into_iter()
-                .map(|port| self.describe(listener(port), scope, None))
-                .collect();
-        };
-        let listener = |text: &str| {
-            let Address { scheme, host, port } = Address::parse(text);
-            // A flag that only its words recognise may hold the address of some other server.
-            if by_words && (scheme.is_some() || host.starts_with(char::is_alphabetic) && !is_loopback(host)) {
-                return None;
-            }
-            let origin =
-                self.witness(Witness::new(at, format!("{setting} sets this listener's port")), in_file);
-            let listener = Listener {
-                from_secret,
-                left_ports: &row.default_port,
-                loopback: is_loopback(host),
-                hosts: Vec::from_iter(text.contains(':').then(|| host.to_owned())),
-                ..Listener::new(port?, origin)
-            };
-            let by_scheme = scheme.filter(|scheme| scheme.starts_with("http")).map(|scheme| Fact {
-                holds: scheme == "https",
-                witness: self
-                    .witness(Witness::new(at, format!("{setting} makes this an {scheme} listener")), in_file),
-            });
-            Some(self.describe(listener, &scope.at_address(text), by_scheme))
-        };
-        value.iter().flat_map(|value| value.split(',')).take(16).filter_map(listener).collect()
+        let Some(setting) = scope.first(&self.row.address) else { return self.on_default_ports(scope) };
+        let addresses = setting.value.as_deref().unwrap_or_default().split(',').take(MAX_ADDRESSES);
+        let mut listeners = Vec::new();
+        for (index, address) in addresses.enumerate() {
+            listeners.extend(self.on_address(&scope.at_address(index, address), &setting, address));
+        }
+        listeners
+    }
+
+    fn on_default_ports(&self, scope: &Scope<'_, 'a>) -> Vec<Listener<'a>> {
+        let mut listeners = Vec::new();
+        for port in self.default_ports() {
+            let scope = scope.at_address(0, "");
+            let says = format!("{} listens on this port by default", self.product.name);
+            let origin = self.origin(&scope, Witness::new(scope.container(), says), true);
+            let listener = Listener { by_default: true, ..Listener::new(port, origin) };
+            listeners.push(self.describe(listener, &scope));
+        }
+        listeners
     }
 
     fn default_ports(&self) -> Vec<u16> {
@@ -77,57 +81,113 @@ impl<'a> Reading<'_, 'a> {
         }
     }
 
-    fn describe(
-        &self,
-        listener: Listener<'a>,
-        scope: &Scope<'_, 'a>,
-        by_scheme: Option<Fact<'a>>,
-    ) -> Listener<'a> {
-        let row = self.row;
-        let fact = |condition: &Option<Box<Condition>>, what: [&str; 2], unset_counts: bool| {
-            let mut deciding = Vec::new();
-            let holds = match scope.test(condition.as_ref()?, &mut deciding) {
-                Truth::Yes => true,
-                Truth::No => false,
-                Truth::Unset if unset_counts => false,
-                Truth::Unset | Truth::Unknown => return None,
-            };
-            let outcome = format!("{} {} on this port", self.product.name, what[usize::from(holds)]);
-            // Flags and variables beat what we cannot read; files and defaults do not.
-            let can_be_overridden = deciding.iter().any(|setting| setting.in_file);
-            let witness = match deciding.into_iter().next() {
-                Some(Setting { at, name, .. }) => Witness::new(at, format!("by {name}, {outcome}")),
-                None => Witness::new(listener.origin.at, outcome),
-            };
-            Some(Fact { holds, witness: self.witness(witness, can_be_overridden) })
-        };
-        let host = scope.first(&row.host).and_then(|host| host.value);
-        Listener {
-            loopback: listener.loopback || host.is_some_and(|host| is_loopback(&host)),
-            role: row.role,
-            by_host: row.by_host,
-            tls: by_scheme.or_else(|| {
-                fact(
-                    &row.tls,
-                    ["speaks plain text", "speaks TLS"],
-                    !self.product.settings_in_image && !self.settings.may_hide_tls(),
-                )
-            }),
-            client_certificate: fact(
-                &row.client_certificate,
-                ["admits any client", "demands a client certificate"],
-                true,
-            ),
-            password: fact(&row.password, ["admits any client", "demands a password"], true)
-                .filter(|fact| fact.holds)
-                .map(|fact| fact.witness),
-            certificate: scope
-                .first(&row.certificate)
-                .map_or(row.default_certificate.clone(), |setting| setting.value),
-            paths: row.paths.iter().map(String::as_str).collect(),
-            ..listener
+    fn on_address(&self, scope: &Scope<'_, 'a>, setting: &Setting<'a>, text: &str) -> Option<Listener<'a>> {
+        let Address { scheme, host, port } = Address::parse(text);
+        let port = port?;
+        // A flag that only its words recognise may be a client's, and hold the address of another server.
+        if setting.by_words
+            && (scheme.is_some() || is_remote(host) || scope.host_beside(setting).is_some_and(is_remote))
+        {
+            return None;
         }
+        let witness = Witness::new(setting.at, format!("{} sets this listener's port", setting.name));
+        let mut listener = Listener::new(port, self.origin(scope, witness, scope.can_be_overridden(setting)));
+        listener.from_secret = setting.from_secret;
+        listener.left_ports = &self.row.default_port;
+        listener.loopback = is_loopback(host);
+        if text.contains(':') {
+            listener.hosts.push(host.to_owned());
+        }
+        if let Some(scheme) = scheme.filter(|scheme| scheme.starts_with("http")) {
+            let says = format!("{} makes this an {scheme} listener", setting.name);
+            listener.tls =
+                Some(Fact { holds: scheme == "https", witness: Witness { says, ..listener.origin.clone() } });
+        }
+        Some(self.describe(listener, scope))
     }
+
+    fn origin(&self, scope: &Scope<'_, 'a>, witness: Witness<'a>, can_be_overridden: bool) -> Witness<'a> {
+        Witness { doubt: self.doubt(scope, can_be_overridden), ..witness.by_row(&self.product.name) }
+    }
+
+    /// A row proves something only in a container that is shown to be its server, with nothing unread.
+    fn doubt(&self, scope: &Scope<'_, 'a>, can_be_overridden: bool) -> Option<&'static str> {
+        if !self.product.confirmed {
+            return Some(UNCONFIRMED);
+        }
+        if self.product.server.iter().any(|server| !scope.holds(server)) {
+            return Some(NOT_THE_SERVER);
+        }
+        if can_be_overridden && scope.is_incomplete() {
+            return Some(UNREAD);
+        }
+        if self.settings.hide_flags() {
+            return Some(UNREAD_FLAGS);
+        }
+        if may_hold(scope, self.product.unread.as_deref()) || may_hold(scope, self.row.unread.as_deref()) {
+            return Some(UNREAD_BY_ROW);
+        }
+        None
+    }
+
+    fn describe(&self, mut listener: Listener<'a>, scope: &Scope<'_, 'a>) -> Listener<'a> {
+        let row = self.row;
+        if listener.tls.is_none() {
+            listener.tls = self.fact(scope, &listener, row.tls.as_deref(), Subject::Tls);
+        }
+        listener.client_certificate =
+            self.fact(scope, &listener, row.client_certificate.as_deref(), Subject::ClientCertificate);
+        let password = self.fact(scope, &listener, row.password.as_deref(), Subject::Password);
+        listener.password = password.filter(|fact| fact.holds).map(|fact| fact.witness);
+        let host = scope.first(&row.host).and_then(|host| host.value);
+        listener.loopback |= host.is_some_and(|host| is_loopback(&host));
+        listener.role = row.role;
+        listener.by_host = row.by_host;
+        listener.also_plain = may_hold(scope, row.also_plain.as_deref());
+        listener.needs_server_name = may_hold(scope, row.needs_server_name.as_deref());
+        listener.certificate = match scope.first(&row.certificate) {
+            Some(setting) => setting.value,
+            None => row.default_certificate.clone(),
+        };
+        listener.paths = row.paths.iter().map(String::as_str).collect();
+        listener
+    }
+
+    fn missing_tls_is_plain(&self) -> bool {
+        !self.product.settings_in_image && !self.settings.may_hide_tls()
+    }
+
+    fn fact(
+        &self,
+        scope: &Scope<'_, 'a>,
+        listener: &Listener<'a>,
+        condition: Option<&Condition>,
+        subject: Subject,
+    ) -> Option<Fact<'a>> {
+        let (truth, grounds) = scope.test(condition?);
+        let holds = match truth {
+            Truth::Yes => true,
+            Truth::No => false,
+            Truth::Unset if subject != Subject::Tls || self.missing_tls_is_plain() => false,
+            Truth::Unset | Truth::Unknown => return None,
+        };
+        let outcome = format!("{} {} on this port", self.product.name, subject.wording(holds));
+        let mut witness = match grounds.setting {
+            Some(setting) => Witness::new(setting.at, format!("by {}, {outcome}", setting.name)),
+            None => Witness::new(listener.origin.at, outcome),
+        };
+        // What is said of a port is no surer than the port.
+        witness.doubt = listener.origin.doubt;
+        if witness.doubt.is_none() && grounds.can_be_overridden && scope.is_incomplete() {
+            witness.doubt = Some(UNREAD);
+        }
+        Some(Fact { holds, witness: witness.by_row(&self.product.name) })
+    }
+}
+
+/// True also where the render does not show the deciding value.
+fn may_hold(scope: &Scope<'_, '_>, condition: Option<&Condition>) -> bool {
+    condition.is_some_and(|condition| scope.test(condition).0 >= Truth::Unknown)
 }
 
 pub fn listeners<'a>(
@@ -137,49 +197,47 @@ pub fn listeners<'a>(
     settings: &Settings<'a>,
 ) -> Vec<Listener<'a>> {
     let mut found: Vec<Listener<'a>> = Vec::new();
-    // To ask whether a row has listeners parses them, so its `when` goes first.
-    for product in products.iter().filter(|product| product.when.is_some() || !product.listeners.is_empty()) {
+    for product in products {
+        // To ask whether a row has listeners parses them, so its `when` goes first.
+        if product.when.is_none() && product.listeners.is_empty() {
+            continue;
+        }
         let scope = Scope::new(settings, product);
         if product.when.as_ref().is_some_and(|when| !scope.holds(when)) {
             continue;
         }
-        let may_be_a_client = || product.server.iter().any(|server| !scope.holds(server));
-        let doubt = LazyCell::new(|| may_be_a_client().then_some(NOT_THE_SERVER));
         for row in product.listeners.iter() {
-            let reading = Reading { settings, container, product, row, doubt: &|| *doubt };
-            match &row.each {
-                None => found.extend(reading.listeners(&scope)),
-                Some(each) => {
-                    let stanzas = scope.stanzas(each, row.join.as_ref());
-                    found.extend(stanzas.iter().flat_map(|stanza| reading.listeners(stanza)));
-                }
+            let reading = Reading { settings, container, product, row };
+            let Some(each) = &row.each else {
+                found.extend(reading.listeners(&scope));
+                continue;
+            };
+            for stanza in scope.stanzas(each, row.join.as_ref()) {
+                found.extend(reading.listeners(&stanza));
             }
         }
     }
-    // A helper that mounts a sibling's config file does not listen on the sibling's ports.
-    found.retain(|listener| {
-        let port = Port::Number(listener.port);
-        let is_own = listener.origin.at.object == pod.owner && !listener.by_default;
-        is_own || container.declared(port).is_some() || pod.declared(port).is_none()
-    });
-    one_for_each_port(found)
+    found.retain(|listener| !is_a_siblings(listener, pod, container));
+    let by_port = group(found.into_iter().map(|listener| (listener.port, listener)));
+    let mut listeners: Vec<Listener<'a>> = by_port.into_values().map(Group::into_vec).map(join).collect();
+    listeners.sort_by_key(|listener| listener.port);
+    listeners
 }
 
-/// A port that a setting gives is not also some other listener's default.
-fn one_for_each_port<'a>(found: Vec<Listener<'a>>) -> Vec<Listener<'a>> {
-    let mut by_port: Vec<Vec<Listener<'a>>> =
-        group(found.into_iter().map(|listener| (listener.port, listener)))
-            .into_values()
-            .map(Group::into_vec)
-            .collect();
-    by_port.sort_by_key(|same| same[0].port);
-    let join = |mut same: Vec<Listener<'a>>| {
-        same.sort_by_key(|listener| listener.by_default);
-        let first = same.remove(0);
-        same.retain(|other| {
-            first.by_default || !other.by_default || first.role.is_none() || first.role == other.role
-        });
-        first.join(same)
-    };
-    by_port.into_iter().map(join).collect()
+/// A helper that mounts a sibling's config file does not listen on the sibling's ports.
+fn is_a_siblings<'a>(listener: &Listener<'a>, pod: &Pod<'a>, container: &Container<'a>) -> bool {
+    let port = Port::Number(listener.port);
+    let is_stated_by_container = listener.origin.at.object == pod.owner && !listener.by_default;
+    !is_stated_by_container && container.declared(port).is_none() && pod.declared(port).is_some()
+}
+
+/// Makes one listener of all that are on one port. A port that a setting gives is not also the
+/// default of a listener with another role.
+fn join(mut on_port: Vec<Listener<'_>>) -> Listener<'_> {
+    on_port.sort_by_key(|listener| listener.by_default);
+    let first = on_port.remove(0);
+    if !first.by_default && first.role.is_some() {
+        on_port.retain(|other| !other.by_default || other.role == first.role);
+    }
+    first.join(on_port)
 }

@@ -2,6 +2,8 @@
 //! on. Facts make no edits and give no advice.
 
 mod context;
+mod conventions;
+mod datum;
 pub mod exec_probe;
 mod label_index;
 mod listener;
@@ -12,20 +14,19 @@ pub mod operator;
 mod pod;
 mod probe;
 pub mod product;
-mod rbac;
-pub mod removal;
 mod service;
 pub mod settings;
-pub mod shape;
+mod sources;
 mod store;
 mod target;
 mod witness;
 pub mod x509;
 
 pub use context::Context;
+pub use conventions::{CONVENTIONS, PortPurpose};
+pub use datum::{Datum, decode_base64};
 pub use listener::{Listener, is_loopback};
-pub use mount::{Datum, Mount, decode_base64};
-pub use names::Role;
+pub use mount::Mount;
 pub use pod::{Container, Pod};
 pub use probe::{Handler, PROBE_KINDS, Probe};
 pub use service::{Service, ServicePort};

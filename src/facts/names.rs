@@ -1,125 +1,57 @@
-//! What names give away: the words that they share, and the role of the port that they stand for.
+//! What names give away: the words that they share, and what those say.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use foldhash::HashMap;
-use serde::Deserialize;
 use smol_str::{SmolStr, StrExt};
+
+use super::conventions::{CONVENTIONS, PortPurpose, is_tls_word};
+use crate::kube::is_filled_in_later;
 
 /// Words that fit any port or Service.
 const FILLER: [&str; 5] = ["port", "svc", "service", "tcp", "udp"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Role {
-    Metrics,
-    Health,
-    Webhook,
-    Grpc,
-    Debug,
-    /// A protocol other than HTTP.
-    Wire,
-    Admin,
-    /// The HTTP port that a product exists to serve.
-    Web,
+/// In percent. Two names of two words each that have one in common just reach it.
+const LEAST_LIKENESS: u32 = 30;
+
+/// In a shorter word, one letter is all that tells `ro` from `rw`.
+const SHORTEST_MISSPELT_WORD: usize = 4;
+
+/// The limits of DNS, which Kubernetes puts on names.
+const LONGEST_NAME: usize = 253;
+const LONGEST_LABEL: usize = 63;
+
+/// The words of a name in order and in lower case, without filler.
+fn split(name: &str) -> Vec<SmolStr> {
+    let mut words = Vec::new();
+    let mut rest = name;
+    loop {
+        rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        if rest.is_empty() {
+            return words;
+        }
+        let (word, after) = rest.split_at(first_word_length(rest));
+        let word = word.to_ascii_lowercase_smolstr();
+        if !FILLER.contains(&word.as_str()) {
+            words.push(word);
+        }
+        rest = after;
+    }
 }
 
-/// The first role that fits wins, so `http-metrics` is for metrics.
-const ROLE_WORDS: [(Role, &str); 8] = [
-    (Role::Metrics, "metric metrics prom prometheus telemetry exporter monitoring"),
-    (
-        Role::Health,
-        "health healthz healthcheck healthy probe probes readiness ready readyz liveness live livez startup",
-    ),
-    (Role::Webhook, "webhook webhooks admission"),
-    (Role::Grpc, "grpc"),
-    (Role::Debug, "pprof debug profiler profiling"),
-    (
-        Role::Wire,
-        "redis memcache memcached db sql mysql cql postgres postgresql mongo mongodb amqp amqps kafka gossip \
-         memberlist serf serflan serfwan raft peer ldap ldaps mqtt mqtts smtp ssh transport syslog statsd jmx epmd",
-    ),
-    (Role::Admin, "admin management mgmt"),
-    (Role::Web, "http https web websecure ui api rest dashboard console frontend"),
-];
-
-/// The place in `ROLE_WORDS` of a role's word, or of one that is run together with a protocol, as in `metricshttps`.
-fn place_of_word(word: &str) -> Option<usize> {
-    static PLACES: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
-        let rows = ROLE_WORDS.iter().enumerate().rev();
-        rows.flat_map(|(place, (_, listed))| listed.split(' ').map(move |word| (word, place))).collect()
-    });
-    let stems = ["http", "https", "port"]
-        .into_iter()
-        .flat_map(|own| [word.strip_prefix(own), word.strip_suffix(own)]);
-    stems.flatten().chain([word]).filter_map(|stem| PLACES.get(stem).copied()).min()
-}
-
-impl Role {
-    pub fn of(name: &str) -> Option<Self> {
-        let lower = name.to_ascii_lowercase();
-        let words = lower.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
-        words.filter_map(place_of_word).min().map(|place| ROLE_WORDS[place].0)
-    }
-
-    /// Of the first name that has a role other than the web's, which many ports share.
-    pub fn of_any<'n>(names: impl IntoIterator<Item = Option<&'n str>>) -> Option<Self> {
-        let roles: Vec<Self> = names.into_iter().flatten().filter_map(Self::of).collect();
-        roles.iter().find(|role| **role != Self::Web).or(roles.first()).copied()
-    }
-
-    /// Of the registered ports of databases and brokers, for a port whose name tells nothing.
-    pub fn of_number(number: u16) -> Option<Self> {
-        [1433, 1883, 2181, 3306, 4222, 5432, 5672, 6379, 9042, 9092, 11211, 26379, 27017]
-            .contains(&number)
-            .then_some(Self::Wire)
-    }
-
-    /// Whether a port in this role can stand in for one in the `wanted` role. The web port often
-    /// serves metrics and health too.
-    pub fn can_serve(self, wanted: Self) -> bool {
-        self == wanted
-            || self == Self::Web && matches!(wanted, Self::Metrics | Self::Health | Self::Webhook)
-            || self == Self::Admin && matches!(wanted, Self::Metrics | Self::Health)
-    }
-
-    pub fn speaks_http(self) -> bool {
-        matches!(self, Self::Web | Self::Metrics | Self::Health | Self::Webhook)
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Metrics => "metrics",
-            Self::Health => "health checks",
-            Self::Webhook => "webhooks",
-            Self::Grpc => "gRPC",
-            Self::Debug => "debugging",
-            Self::Wire => "a protocol other than HTTP",
-            Self::Admin => "administration",
-            Self::Web => "HTTP",
+/// Punctuation ends a word, and so does a capital after a small letter.
+fn first_word_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    for position in 1..bytes.len() {
+        let is_camel_case = bytes[position - 1].is_ascii_lowercase() && bytes[position].is_ascii_uppercase();
+        if is_camel_case || !bytes[position].is_ascii_alphanumeric() {
+            return position;
         }
     }
-}
-
-/// In lower case. Punctuation parts them, and so does a capital after a small letter.
-fn split(name: &str) -> impl Iterator<Item = SmolStr> {
-    let mut rest = name;
-    let next = move || {
-        rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
-        let ends = |pair: &[u8]| {
-            !pair[1].is_ascii_alphanumeric() || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
-        };
-        let word;
-        (word, rest) =
-            rest.split_at(rest.as_bytes().windows(2).position(ends).map_or(rest.len(), |last| last + 1));
-        (!word.is_empty()).then(|| word.to_ascii_lowercase_smolstr())
-    };
-    std::iter::from_fn(next).filter(|word| !FILLER.contains(&word.as_str()))
+    bytes.len()
 }
 
 pub fn words(name: &str) -> BTreeSet<SmolStr> {
-    split(name).collect()
+    BTreeSet::from_iter(split(name))
 }
 
 /// Its letters and digits, in lower case.
@@ -138,19 +70,26 @@ pub fn likeness(one: &str, other: &str) -> u32 {
 /// Sharing a release's name is not enough, as every object does: `shop-ui` and `shop-db-tls` name
 /// other components than `shop` and `shop-tls`.
 pub fn are_alike(candidate: &str, stale: &str) -> bool {
-    let (own, asked) = (words(candidate), words(stale));
+    let (candidate_words, stale_words) = (words(candidate), words(stale));
     let shared = likeness(candidate, stale);
-    if asked.is_subset(&own) {
-        shared > 0
-    } else if own.is_subset(&asked) {
-        shared > 0 && stale.ends_with(candidate)
-    } else {
-        let role = |ours: &BTreeSet<SmolStr>, theirs: &BTreeSet<SmolStr>| {
-            Role::of_any(ours.difference(theirs).map(|word| Some(word.as_str())))
-        };
-        let clash = role(&own, &asked).zip(role(&asked, &own)).is_some_and(|(one, other)| one != other);
-        shared >= 30 && last_word(candidate) == last_word(stale) && !clash
+    if stale_words.is_subset(&candidate_words) {
+        return shared > 0;
     }
+    if candidate_words.is_subset(&stale_words) {
+        return shared > 0 && stale.ends_with(candidate);
+    }
+    if let Some(one) = purpose_of_extra_words(&candidate_words, &stale_words)
+        && let Some(other) = purpose_of_extra_words(&stale_words, &candidate_words)
+        && one != other
+    {
+        return false;
+    }
+    shared >= LEAST_LIKENESS && last_word(candidate) == last_word(stale)
+}
+
+/// The purpose that is named by those of `words` that `others` lacks.
+fn purpose_of_extra_words(words: &BTreeSet<SmolStr>, others: &BTreeSet<SmolStr>) -> Option<PortPurpose> {
+    PortPurpose::of_any(words.difference(others).map(|word| Some(word.as_str())))
 }
 
 pub fn last_word(name: &str) -> Option<&str> {
@@ -159,14 +98,14 @@ pub fn last_word(name: &str) -> Option<&str> {
 
 /// A variable that nothing expanded, such as `$(NAME)` or `SERVICE_NAME`.
 pub fn is_placeholder(text: &str) -> bool {
-    let shouts =
-        |word: &str| word.contains('_') && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
-    !is_substituted_later(text) && (text.contains(['$', '<', '{', '%']) || text.split(['.', '/']).any(shouts))
+    if is_filled_in_later(text) {
+        return false;
+    }
+    text.contains(['$', '<', '{', '%']) || text.split(['.', '/']).any(is_upper_snake_case)
 }
 
-/// By Flux or envsubst, or by the chart that this render is the source of.
-pub fn is_substituted_later(text: &str) -> bool {
-    text.contains('{') && (text.contains("${") || text.contains("{{") && text.contains("}}"))
+fn is_upper_snake_case(word: &str) -> bool {
+    word.contains('_') && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
 }
 
 /// Whether a label says which application or component an object is.
@@ -186,14 +125,14 @@ pub fn names_a_credential(name: &str) -> bool {
     const ENDS: [&str; 9] =
         ["password", "passwd", "pass", "pwd", "passphrase", "token", "secret", "key", "credentials"];
     const PLACES: [&str; 5] = ["file", "path", "dir", "name", "enabled"];
-    let words: Vec<SmolStr> = split(name).collect();
+    let words = split(name);
     words.iter().any(|word| ENDS.iter().any(|end| word.ends_with(end)))
         && words.last().is_some_and(|last| !PLACES.contains(&last.as_str()))
 }
 
 pub fn suggests_tls(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
-    ["tls", "ssl", "cert", "crt", "pki", "https", "secure"].iter().any(|stem| lower.contains(stem))
+    CONVENTIONS.tls_stems.values.iter().any(|stem| lower.contains(stem))
 }
 
 /// The rest of `path`, if it is `folder` or lies below it.
@@ -203,29 +142,35 @@ pub fn within<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
 
 /// Whether a port's name says that it speaks TLS, or plain HTTP.
 pub fn says_tls(name: &str) -> Option<bool> {
-    let is_secure = |word: SmolStr| {
-        word.ends_with("https")
-            || word.starts_with("https")
-            || ["tls", "ssl", "secure", "websecure"].contains(&word.as_str())
-    };
-    if split(name).any(is_secure) {
+    let words = split(name);
+    if words.iter().any(|word| is_tls_word(word)) {
         Some(true)
+    } else if words.iter().any(|word| CONVENTIONS.plain_words.contains(word.as_str())) {
+        Some(false)
     } else {
-        split(name).any(|word| word == "http").then_some(false)
+        None
     }
 }
 
-/// Whether two names differ by a slip of the pen. Another digit is no slip: it names a sibling.
+/// Whether two names differ by a slip of the pen.
 pub fn is_misspelling(one: &str, other: &str) -> bool {
-    let digits = |name: &str| name.bytes().filter(u8::is_ascii_digit).collect::<Vec<u8>>();
-    let differing =
-        || one.split(['-', '_', '.']).zip(other.split(['-', '_', '.'])).filter(|(own, theirs)| own != theirs);
-    one.len().abs_diff(other.len()) <= 1
-        && one.len() <= 253
-        && strsim::osa_distance(one, other) == 1
-        && digits(one) == digits(other)
-        // In a short word, one letter is all that tells `ro` from `rw`.
-        && differing().all(|(own, theirs)| own.len().max(theirs.len()) >= 4)
+    // The lengths come first, as the distance is costly.
+    if one.len().abs_diff(other.len()) > 1 || one.len() > LONGEST_NAME {
+        return false;
+    }
+    if strsim::osa_distance(one, other) != 1 {
+        return false;
+    }
+    // Another digit is no slip: it names a sibling.
+    if digits(one) != digits(other) {
+        return false;
+    }
+    let mut pairs = one.split(['-', '_', '.']).zip(other.split(['-', '_', '.']));
+    pairs.all(|(one, other)| one == other || one.len().max(other.len()) >= SHORTEST_MISSPELT_WORD)
+}
+
+fn digits(name: &str) -> Vec<u8> {
+    name.bytes().filter(u8::is_ascii_digit).collect()
 }
 
 /// Whether a certificate with these DNS names is valid for `host`. A wildcard stands for one label.
@@ -238,9 +183,8 @@ pub fn covers<S: AsRef<str>>(names: impl IntoIterator<Item = S>, host: &str) -> 
 }
 
 pub fn is_dns_label(text: &str) -> bool {
-    let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-    (1..=63).contains(&text.len())
-        && text.bytes().all(allowed)
-        && !text.starts_with('-')
-        && !text.ends_with('-')
+    if !(1..=LONGEST_LABEL).contains(&text.len()) || text.starts_with('-') || text.ends_with('-') {
+        return false;
+    }
+    text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
 }

@@ -3,25 +3,32 @@
 use std::cell::OnceCell;
 
 use super::listener::Listener;
-use super::names::is_substituted_later;
 use super::probe::{Handler, PROBE_KINDS, Probe};
-use crate::kube::{Field, Labels, Object, Port};
+use crate::kube::{Field, Labels, Object, Port, is_filled_in_later};
 
-/// Labels that Kubernetes and Argo Rollouts put on pods.
-const CONTROLLER_LABELS: &[&str] = &[
-    "pod-template-hash",
-    "pod-template-generation",
-    "controller-revision-hash",
-    "statefulset.kubernetes.io/pod-name",
-    "apps.kubernetes.io/pod-index",
-    "rollouts-pod-template-hash",
-    "job-name",
-    "controller-uid",
-    "batch.kubernetes.io/job-name",
-    "batch.kubernetes.io/controller-uid",
-    "batch.kubernetes.io/job-completion-index",
-];
+/// The labels that a workload's controller puts on its pods.
+fn controller_labels(kind: &str) -> &'static [&'static str] {
+    match kind {
+        "StatefulSet" => &[
+            "controller-revision-hash",
+            "statefulset.kubernetes.io/pod-name",
+            "apps.kubernetes.io/pod-index",
+        ],
+        "DaemonSet" => &["controller-revision-hash", "pod-template-generation"],
+        "Job" | "CronJob" => &[
+            "job-name",
+            "controller-uid",
+            "batch.kubernetes.io/job-name",
+            "batch.kubernetes.io/controller-uid",
+            "batch.kubernetes.io/job-completion-index",
+        ],
+        "Pod" => &[],
+        // A Rollout may borrow a Deployment's template.
+        _ => &["pod-template-hash", "rollouts-pod-template-hash"],
+    }
+}
 
+/// The pods of one workload or custom resource, which are all alike.
 pub struct Pod<'a> {
     pub owner: &'a Object<'a>,
     /// The pod's `spec`, or that of the custom resource which stands for it.
@@ -37,6 +44,7 @@ pub struct Pod<'a> {
     pub(super) by_listener: OnceCell<Vec<(u16, usize)>>,
 }
 
+/// A container that keeps running.
 pub struct Container<'a> {
     pub name: &'a str,
     pub field: Field<'a>,
@@ -45,6 +53,7 @@ pub struct Container<'a> {
     pub(super) listeners: OnceCell<Vec<Listener<'a>>>,
 }
 
+/// An item of a container's `ports`.
 #[derive(Clone, Copy)]
 pub struct DeclaredPort<'a> {
     pub name: Option<&'a str>,
@@ -53,23 +62,25 @@ pub struct DeclaredPort<'a> {
     pub at: Field<'a>,
 }
 
+impl<'a> DeclaredPort<'a> {
+    fn read(at: Field<'a>) -> Option<Self> {
+        Some(Self {
+            name: at.get("name").str(),
+            number: at.get("containerPort").port()?.digits()?,
+            protocol: at.get("protocol").str().unwrap_or("TCP"),
+            at,
+        })
+    }
+}
+
 impl<'a> Container<'a> {
     pub(super) fn read(field: Field<'a>) -> Self {
-        let port = |at: Field<'a>| {
-            let number = at.get("containerPort").port()?.digits()?;
-            Some(DeclaredPort {
-                name: at.get("name").str(),
-                number,
-                protocol: at.get("protocol").str().unwrap_or("TCP"),
-                at,
-            })
-        };
         let mut probes = Vec::from_iter(PROBE_KINDS.iter().filter_map(|kind| Probe::read(field, kind)));
         probes.shrink_to_fit();
         Self {
             name: field.get("name").str().unwrap_or_default(),
             field,
-            ports: field.get("ports").items().filter_map(port).collect(),
+            ports: field.get("ports").items().filter_map(DeclaredPort::read).collect(),
             probes,
             listeners: OnceCell::new(),
         }
@@ -95,11 +106,19 @@ impl<'a> Container<'a> {
         self.probes.iter().any(|probe| self.resolve(probe.port) == Some(number))
     }
 
+    /// Those that call the pod's own address.
+    fn http_probes_on(&self, number: u16) -> impl Iterator<Item = &Probe<'a>> {
+        let http = self.probes.iter().filter(|probe| probe.handler == Handler::Http);
+        http.filter(move |probe| probe.host.is_none() && self.resolve(probe.port) == Some(number))
+    }
+
     /// The port by name, if this container has one for it.
     pub fn spell(&self, number: u16) -> Port<'a> {
         let name = self.tcp_ports().filter(|port| port.number == number).find_map(|port| port.name);
-        name.filter(|name| self.resolve(Port::Name(name)) == Some(number))
-            .map_or(Port::Number(number), Port::Name)
+        match name {
+            Some(name) if self.resolve(Port::Name(name)) == Some(number) => Port::Name(name),
+            _ => Port::Number(number),
+        }
     }
 
     /// A name may stand on a port whose number is a placeholder that we cannot read.
@@ -117,11 +136,12 @@ impl<'a> Pod<'a> {
     pub(super) fn read(owner: &'a Object<'a>) -> Option<Self> {
         let template = owner.pod_template()?;
         let spec = template.get("spec");
-        let is_sidecar = |container: &Field<'a>| container.get("restartPolicy").str() == Some("Always");
-        let running =
-            spec.get("containers").items().chain(spec.get("initContainers").items().filter(is_sidecar));
-        let labels =
-            Labels { runtime_keys: CONTROLLER_LABELS, ..Labels::of(template.at(&["metadata", "labels"])) };
+        let sidecars = spec.get("initContainers").items().filter(|init| is_sidecar(*init));
+        let running = spec.get("containers").items().chain(sidecars);
+        let labels = Labels {
+            runtime_keys: controller_labels(owner.kind_name),
+            ..Labels::of(template.at(&["metadata", "labels"]))
+        };
         let containers = running.map(Container::read).collect();
         Some(Self { generated: false, ..Self::generated(owner, spec, labels, containers) })
     }
@@ -132,28 +152,48 @@ impl<'a> Pod<'a> {
         labels: Labels<'a>,
         containers: Vec<Container<'a>>,
     ) -> Self {
-        let (by_port, by_listener) = Default::default();
-        Self { owner, spec, labels, containers, generated: true, by_port, by_listener }
+        Self {
+            owner,
+            spec,
+            labels,
+            containers,
+            generated: true,
+            by_port: OnceCell::new(),
+            by_listener: OnceCell::new(),
+        }
     }
 
     /// Those that may declare or probe a port.
     pub fn containers_with(&self, port: Port<'_>) -> impl Iterator<Item = &Container<'a>> {
-        let sole = self.containers.first().filter(|_| self.containers.len() == 1);
-        let all =
-            if sole.is_some() { &[] } else { self.by_port.get_or_init(|| self.index_ports()).as_slice() };
-        let found =
-            &all[all.partition_point(|(own, _)| *own < port)..all.partition_point(|(own, _)| *own <= port)];
-        sole.into_iter().chain(found.iter().map(|(_, index)| &self.containers[*index]))
+        // Most pods have one container, and need no index.
+        let (sole, indexed) = match self.containers.as_slice() {
+            [sole] => (Some(sole), &[][..]),
+            _ => (None, self.index_entries(port)),
+        };
+        sole.into_iter().chain(indexed.iter().map(|(_, index)| &self.containers[*index]))
+    }
+
+    fn index_entries(&self, wanted: Port<'_>) -> &[(Port<'a>, usize)] {
+        let by_port = self.by_port.get_or_init(|| self.index_ports());
+        let start = by_port.partition_point(|(port, _)| *port < wanted);
+        let end = by_port.partition_point(|(port, _)| *port <= wanted);
+        &by_port[start..end]
     }
 
     fn index_ports(&self) -> Vec<(Port<'a>, usize)> {
         let mut all = Vec::new();
         for (index, container) in self.containers.iter().enumerate() {
-            let names = container.ports.iter().filter_map(|port| port.name).map(Port::Name);
-            let numbers = container.ports.iter().map(|port| Port::Number(port.number));
-            let probed =
-                container.probes.iter().filter_map(|probe| container.resolve(probe.port)).map(Port::Number);
-            all.extend(names.chain(numbers).chain(probed).map(|port| (port, index)));
+            for port in &container.ports {
+                all.push((Port::Number(port.number), index));
+                if let Some(name) = port.name {
+                    all.push((Port::Name(name), index));
+                }
+            }
+            for probe in &container.probes {
+                if let Some(number) = container.resolve(probe.port) {
+                    all.push((Port::Number(number), index));
+                }
+            }
         }
         all.sort_unstable();
         all.dedup();
@@ -175,14 +215,15 @@ impl<'a> Pod<'a> {
     /// The number that a Service's target leads to.
     pub fn resolve(&self, port: Port<'_>) -> Option<u16> {
         match port {
-            Port::Number(number) => (!self.containers.is_empty()).then_some(number),
+            Port::Number(_) if self.containers.is_empty() => None,
+            Port::Number(number) => Some(number),
             name => self.declared(name).map(|declared| declared.number),
         }
     }
 
     /// False if an operator may add ports, or if one's name is yet to be filled in.
     pub fn ports_are_known(&self) -> bool {
-        !self.generated && !self.ports().filter_map(|port| port.name).any(is_substituted_later)
+        !self.generated && !self.ports().filter_map(|port| port.name).any(is_filled_in_later)
     }
 
     /// Whether a listener's number can be written out without giving away a Secret's value.
@@ -190,24 +231,43 @@ impl<'a> Pod<'a> {
         !listener.from_secret || self.declared(Port::Number(listener.port)).is_some()
     }
 
+    /// The volumes of the template that the pods get.
+    pub fn volumes(&self) -> impl Iterator<Item = Field<'a>> {
+        self.spec.get("volumes").items().filter(|volume| !self.is_replaced(*volume))
+    }
+
+    /// Those that they never get.
+    pub fn replaced_volumes(&self) -> impl Iterator<Item = Field<'a>> {
+        self.spec.get("volumes").items().filter(|volume| self.is_replaced(*volume))
+    }
+
+    /// A StatefulSet's claim template takes the place of the volume of its name.
+    fn is_replaced(&self, volume: Field<'a>) -> bool {
+        let Some(name) = volume.get("name").str() else { return false };
+        let mut templates = self.owner.spec().get("volumeClaimTemplates").items();
+        templates.any(|template| template.at(&["metadata", "name"]).str() == Some(name))
+    }
+
     pub fn annotations(&self) -> Field<'a> {
         self.owner.pod_template().unwrap_or(self.owner.root()).at(&["metadata", "annotations"])
     }
 
     pub fn http_probes_on(&self, number: u16) -> impl Iterator<Item = &Probe<'a>> {
-        self.containers_with(Port::Number(number)).flat_map(move |container| {
-            let calls_it = move |probe: &&Probe<'a>| {
-                probe.host.is_none() && container.resolve(probe.port) == Some(number)
-            };
-            container.probes.iter().filter(|probe| probe.handler == Handler::Http).filter(calls_it)
-        })
+        self.containers_with(Port::Number(number)).flat_map(move |container| container.http_probes_on(number))
     }
 
     /// Jobs and hooks often share a release's labels, but no Service is meant for them.
-    pub fn is_passing(&self) -> bool {
-        matches!(self.owner.kind_name, "Job" | "CronJob")
-            || self.owner.kind_name == "Pod" && self.owner.is_hook()
+    pub fn runs_to_completion(&self) -> bool {
+        match self.owner.kind_name {
+            "Job" | "CronJob" => true,
+            "Pod" => self.owner.is_hook(),
+            _ => false,
+        }
     }
+}
+
+fn is_sidecar(init_container: Field<'_>) -> bool {
+    init_container.get("restartPolicy").str() == Some("Always")
 }
 
 impl PartialEq for Pod<'_> {

@@ -5,6 +5,7 @@ use crate::kube::{Field, Port};
 
 pub const PROBE_KINDS: [&str; 3] = ["startupProbe", "readinessProbe", "livenessProbe"];
 
+/// How a probe calls its port. An `exec` probe has none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Handler {
     Http,
@@ -24,6 +25,7 @@ impl Handler {
     }
 }
 
+/// A probe that calls a port.
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
     pub kind: &'static str,
@@ -42,14 +44,12 @@ impl<'a> Probe<'a> {
         let at = container.get(kind);
         let handler = Handler::ALL.into_iter().find(|handler| at.get(handler.key()).exists())?;
         let action = at.get(handler.key());
-        let says =
-            |key: &str, word: &str| action.get(key).str().is_some_and(|text| text.eq_ignore_ascii_case(word));
         Some(Self {
             kind,
             handler,
             port: action.get("port").port()?,
             path: action.get("path").str().unwrap_or("/"),
-            tls: says("scheme", "HTTPS") || says("mode", "TLS"),
+            tls: is_word(action.get("scheme"), "HTTPS") || is_word(action.get("mode"), "TLS"),
             host: action.get("host").str(),
             at,
             generated: false,
@@ -79,4 +79,8 @@ impl<'a> Probe<'a> {
         let mut names = self.field("httpHeaders").items().filter_map(|header| header.get("name").str());
         names.any(|name| name.eq_ignore_ascii_case(wanted))
     }
+}
+
+fn is_word(field: Field<'_>, word: &str) -> bool {
+    field.str().is_some_and(|text| text.eq_ignore_ascii_case(word))
 }

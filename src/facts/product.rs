@@ -3,7 +3,7 @@
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 
-use super::names::Role;
+use super::conventions::PortPurpose;
 use super::settings::{Key, Reader};
 use crate::kube::Port;
 use crate::yaml::{Embedded, one_or_many};
@@ -14,14 +14,25 @@ pub struct Product {
     pub name: String,
     /// Where the facts of this row come from.
     pub source: Embedded<String>,
+    /// False if no source confirms them. Its listeners are then never a proof.
+    #[serde(default = "is_confirmed_by_default")]
+    pub confirmed: bool,
     /// How to recognise it. Without this, a listener exists wherever its address is set.
     pub when: Option<Box<Condition>>,
     /// What shows that a container is the server itself, and no client that shares its settings.
     /// Without this, `when` does.
     #[serde(default)]
     pub server: Embedded<Option<Condition>>,
+    /// Where this holds, it takes settings from a place that is not read.
+    pub unread: Option<Box<Condition>>,
     /// Each setting can also be a variable with this prefix.
     pub env_prefix: Option<Key>,
+    /// A plain name finds no variable; `$NAME` still does.
+    #[serde(default)]
+    pub ignores_variables: bool,
+    /// Flags whose repeats make a list. It has one item for each address, or one for all.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub list_flags: Vec<Key>,
     /// Only the files that these settings name are the product's.
     #[serde(default, deserialize_with = "one_or_many")]
     pub config_file: Vec<Key>,
@@ -44,6 +55,10 @@ pub struct Product {
     pub injects: Option<Box<InjectedPorts>>,
 }
 
+fn is_confirmed_by_default() -> bool {
+    true
+}
+
 /// The ports of a sidecar that is injected after we have run, so that any pod may have them.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -57,14 +72,14 @@ pub struct InjectedPorts {
 impl InjectedPorts {
     pub fn contains(&self, port: Port<'_>) -> bool {
         match port {
-            Port::Name(name) => self.names.iter().any(|own| own == name),
-            Port::Number(number) => {
-                self.numbers.contains(&number)
-                    || self
-                        .range
-                        .is_some_and(|(one, other)| (one.min(other)..=one.max(other)).contains(&number))
-            }
+            Port::Name(name) => self.names.iter().any(|injected| injected == name),
+            Port::Number(number) => self.numbers.contains(&number) || self.is_in_range(number),
         }
+    }
+
+    fn is_in_range(&self, number: u16) -> bool {
+        let Some((one, other)) = self.range else { return false };
+        (one.min(other)..=one.max(other)).contains(&number)
     }
 }
 
@@ -88,6 +103,10 @@ pub struct ClientRow {
     pub default_port: Option<u16>,
     /// Flags and variables with which it may call something else.
     pub elsewhere: Vec<String>,
+    /// The keys of a connection string, such as `host=db port=5433`, with which it may too.
+    pub connection_keys: Vec<String>,
+    /// Flags with which it secures the connection in another way, so that `tls` does not apply.
+    pub secured_by: Vec<String>,
     /// The flag that makes it speak TLS.
     pub tls: Option<String>,
     /// The flag that lets it call a pod whose certificate it cannot verify, as the kubelet does.
@@ -102,7 +121,7 @@ pub struct ListenerRow {
     pub each: Option<Key>,
     /// Stanzas that complete those of `each` which have the same `name`.
     pub join: Option<Key>,
-    pub role: Option<Role>,
+    pub role: Option<PortPurpose>,
     /// Settings that hold the port, `host:port` or URLs. The first that is set counts.
     #[serde(default, deserialize_with = "one_or_many")]
     pub address: Vec<Key>,
@@ -120,6 +139,12 @@ pub struct ListenerRow {
     /// The `Host` header picks the server, and with it whether a certificate is demanded.
     #[serde(default)]
     pub by_host: bool,
+    /// Where this holds, a port that speaks TLS answers plain HTTP as well.
+    pub also_plain: Option<Box<Condition>>,
+    /// Where this holds, it refuses a handshake that names no server.
+    pub needs_server_name: Option<Box<Condition>>,
+    /// Where this holds, the listener depends on something that is not read.
+    pub unread: Option<Box<Condition>>,
     /// Every path demands a password.
     pub password: Option<Box<Condition>>,
     /// Settings that hold the path of the serving certificate, or of its folder.
@@ -145,9 +170,11 @@ pub struct Condition {
     /// The setting's values for which it holds, in any case. Without this, any value will do.
     #[serde(default, deserialize_with = "one_or_many")]
     pub is: Vec<serde_json::Value>,
+    /// An item that the setting's list must have.
+    pub lists: Option<String>,
     /// Whether it holds if the setting is not set. Without this, that is left in some doubt.
     pub default: Option<bool>,
-    /// Patterns for the last part of the image's name.
+    /// Patterns for the end of the image's repository: `name` or `owner/name`.
     #[serde(default, deserialize_with = "one_or_many")]
     pub image: Vec<String>,
     /// Names of a program that the container runs.
@@ -208,44 +235,69 @@ pub struct SharedSecret {
 impl Product {
     /// Refuses the rows that would never apply, or apply to every container.
     pub fn validate(&self) -> Result<(), &'static str> {
-        let has_default = |row: &ListenerRow| !row.default_port.is_empty() || row.or_sole_port;
-        let is_recognised =
-            |row: &ListenerRow| self.when.is_some() || row.when.is_some() || row.each.is_some();
         if self.source.trim().is_empty() {
-            Err("`source` must say where the row's facts come from")
-        } else if self.listeners.iter().any(|row| row.address.is_empty() && !has_default(row)) {
-            Err("a listener needs an `address` or a `defaultPort`")
-        } else if self.listeners.iter().any(|row| has_default(row) && !is_recognised(row)) {
-            Err("a listener with a default port needs `when`, or every container would have it")
-        } else if self.replica_ca.as_ref().is_some_and(|row| row.when.is_none() && self.when.is_none()) {
-            Err("`replicaCa` needs `when`, or it would apply to every container")
-        } else if self.listeners.iter().flat_map(|row| &row.address).any(Key::is_an_address) {
-            Err("`address` names the setting that holds the address; for a fixed port, write `defaultPort`")
-        } else {
-            let of_listeners = self.listeners.iter().flat_map(|row| {
-                [
-                    row.when.as_deref(),
-                    row.tls.as_deref(),
-                    row.client_certificate.as_deref(),
-                    row.password.as_deref(),
-                ]
-            });
-            let conditions = of_listeners
-                .chain([self.when.as_deref(), Option::as_ref(&self.server)])
-                .chain(self.replica_ca.iter().map(|row| row.when.as_deref()));
-            conditions.flatten().try_for_each(Condition::validate)
+            return Err("`source` must say where the row's facts come from");
         }
+        for row in self.listeners.iter() {
+            row.validate(self.when.is_some())?;
+        }
+        if self.when.is_none() && self.replica_ca.as_ref().is_some_and(|row| row.when.is_none()) {
+            return Err("`replicaCa` needs `when`, or it would apply to every container");
+        }
+        if !self.confirmed && (self.client.is_some() || self.replica_ca.is_some()) {
+            return Err(
+                "`confirmed: false` puts listeners in doubt, and cannot stand beside `client` or `replicaCa`",
+            );
+        }
+        self.conditions().into_iter().try_for_each(Condition::validate)
+    }
+
+    /// Every condition of the row, with those that are nested in others.
+    pub fn conditions(&self) -> Vec<&Condition> {
+        let mut outermost = Vec::new();
+        for row in self.listeners.iter() {
+            let ListenerRow {
+                when,
+                tls,
+                client_certificate,
+                password,
+                also_plain,
+                needs_server_name,
+                unread,
+                ..
+            } = row;
+            let of_row = [when, tls, client_certificate, password, also_plain, needs_server_name, unread];
+            outermost.extend(of_row.map(Option::as_deref));
+        }
+        outermost.extend([self.when.as_deref(), Option::as_ref(&self.server), self.unread.as_deref()]);
+        outermost.extend(self.replica_ca.iter().map(|row| row.when.as_deref()));
+        outermost.into_iter().flatten().flat_map(Condition::with_parts).collect()
+    }
+}
+
+impl ListenerRow {
+    fn validate(&self, product_has_when: bool) -> Result<(), &'static str> {
+        let has_default = !self.default_port.is_empty() || self.or_sole_port;
+        if self.address.is_empty() && !has_default {
+            return Err("a listener needs an `address` or a `defaultPort`");
+        }
+        if has_default && !product_has_when && self.when.is_none() && self.each.is_none() {
+            return Err("a listener with a default port needs `when`, or every container would have it");
+        }
+        if self.address.iter().any(Key::is_an_address) {
+            return Err(
+                "`address` names the setting that holds the address; for a fixed port, write `defaultPort`",
+            );
+        }
+        Ok(())
     }
 }
 
 /// It completes a sentence, with the settings that decide it.
 impl std::fmt::Display for Condition {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (mut open, mut settings) = (vec![self], Vec::new());
-        while let Some(condition) = open.pop() {
-            settings.extend(condition.setting.iter().map(|key| format!("`{key}`")));
-            open.extend(condition.all.iter().chain(&condition.any).chain(condition.not.as_deref()).rev());
-        }
+        let keys = self.with_parts().into_iter().flat_map(|condition| &condition.setting);
+        let settings: Vec<String> = keys.map(|key| format!("`{key}`")).collect();
         match self.always {
             Some(holds) => f.write_str(if holds { "always" } else { "never" }),
             None if settings.is_empty() => f.write_str("depending on its address or mounts"),
@@ -255,25 +307,49 @@ impl std::fmt::Display for Condition {
 }
 
 impl Condition {
-    fn validate(&self) -> Result<(), &'static str> {
-        let mut parts = self.all.iter().chain(&self.any).chain(self.not.as_deref()).peekable();
-        let tests_something = !self.setting.is_empty()
-            || !self.image.is_empty()
-            || !self.command.is_empty()
-            || self.versions.is_some()
-            || self.always.is_some()
-            || parts.peek().is_some()
-            || [&self.pod_label, &self.mounts, &self.address_has].iter().any(|part| part.is_some());
-        if self.setting.is_empty() && (!self.is.is_empty() || self.default.is_some()) {
-            Err("`is` and `default` need a `setting` beside them")
-        } else if !tests_something {
-            Err("a condition is empty; for one that always holds, write {always: true}")
-        } else if self.image.iter().any(|pattern| pattern.contains(['/', ':'])) {
-            Err("`image` is the last part of the image's name alone, with no registry, path or tag")
-        } else {
-            parts.try_for_each(Self::validate)
-        }
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        self.all.iter().chain(&self.any).chain(self.not.as_deref())
     }
+
+    /// Itself, and then all that is nested in it.
+    fn with_parts(&self) -> Vec<&Self> {
+        let mut all = vec![self];
+        all.extend(self.parts().flat_map(Self::with_parts));
+        all
+    }
+
+    fn validate(&self) -> Result<(), &'static str> {
+        if self.setting.is_empty() && (!self.is.is_empty() || self.default.is_some()) {
+            return Err("`is` and `default` need a `setting` beside them");
+        }
+        if self.lists.is_some() && (self.setting.is_empty() || !self.is.is_empty()) {
+            return Err("`lists` needs a `setting` beside it, and no `is`");
+        }
+        if self.is_empty() {
+            return Err("a condition is empty; for one that always holds, write {always: true}");
+        }
+        if !self.image.iter().all(|pattern| is_image_pattern(pattern)) {
+            return Err("`image` is `name` or `owner/name`, with no registry or tag");
+        }
+        Ok(())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.setting.is_empty()
+            && self.image.is_empty()
+            && self.command.is_empty()
+            && self.versions.is_none()
+            && self.pod_label.is_none()
+            && self.mounts.is_none()
+            && self.address_has.is_none()
+            && self.always.is_none()
+            && self.parts().next().is_none()
+    }
+}
+
+fn is_image_pattern(pattern: &str) -> bool {
+    let (owner, name) = pattern.split_once('/').unwrap_or(("", pattern));
+    !owner.contains(['.', ':']) && !name.contains(['/', ':'])
 }
 
 pub fn built_in() -> serde_json::Result<Vec<Product>> {

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::names::{Role, is_substituted_later};
+use super::conventions::PortPurpose;
 use super::pod::Pod;
-use crate::kube::{Field, Labels, Object, Port, Selector};
+use crate::kube::{Field, Labels, Object, Port, Selector, is_filled_in_later};
 
+/// A Service, with the pods that it selects.
 pub struct Service<'a> {
     pub object: &'a Object<'a>,
     pub labels: Labels<'a>,
@@ -14,6 +15,7 @@ pub struct Service<'a> {
     pub pods: Rc<[&'a Pod<'a>]>,
 }
 
+/// An item of a Service's `ports`, with its defaults filled in.
 #[derive(Clone, Copy)]
 pub struct ServicePort<'a> {
     pub name: Option<&'a str>,
@@ -23,9 +25,20 @@ pub struct ServicePort<'a> {
     pub at: Field<'a>,
 }
 
-impl ServicePort<'_> {
-    pub fn role(&self) -> Option<Role> {
-        Role::of_any([self.name, self.target.name()])
+impl<'a> ServicePort<'a> {
+    fn read(at: Field<'a>) -> Option<Self> {
+        let number = at.get("port").port()?.digits()?;
+        Some(Self {
+            name: at.get("name").str(),
+            number,
+            target: at.get("targetPort").port().unwrap_or(Port::Number(number)),
+            protocol: at.get("protocol").str().unwrap_or("TCP"),
+            at,
+        })
+    }
+
+    pub fn role(&self) -> Option<PortPurpose> {
+        PortPurpose::of_any([self.name, self.target.name()])
     }
 }
 
@@ -36,32 +49,15 @@ impl PartialEq for ServicePort<'_> {
 }
 
 impl<'a> Service<'a> {
-    pub(super) fn read(
-        object: &'a Object<'a>,
-        select: impl FnOnce(&Selector<'a>) -> Rc<[&'a Pod<'a>]>,
-    ) -> Self {
-        let port = |at: Field<'a>| {
-            let number = at.get("port").port()?.digits()?;
-            let target = at.get("targetPort").port().unwrap_or(Port::Number(number));
-            Some(ServicePort {
-                name: at.get("name").str(),
-                number,
-                target,
-                protocol: at.get("protocol").str().unwrap_or("TCP"),
-                at,
-            })
-        };
-        let mut service = Self {
+    /// Without its pods, which the caller selects.
+    pub(super) fn read(object: &'a Object<'a>) -> Self {
+        Self {
             object,
             labels: Labels::of(object.labels()),
             selector: Selector::of_map(object.spec().get("selector")),
-            ports: object.spec().get("ports").items().filter_map(port).collect(),
+            ports: object.spec().get("ports").items().filter_map(ServicePort::read).collect(),
             pods: Rc::default(),
-        };
-        if service.selects_pods() {
-            service.pods = select(&service.selector);
         }
-        service
     }
 
     pub fn selects_pods(&self) -> bool {
@@ -75,9 +71,9 @@ impl<'a> Service<'a> {
 
     /// False if a port's number is a placeholder, so that nothing is proved about its ports.
     pub fn ports_are_known(&self) -> bool {
-        !self.is_alias()
-            && self.ports.len() == self.object.spec().get("ports").items().count()
-            && !self.ports.iter().filter_map(|port| port.name).any(is_substituted_later)
+        let all_were_read = self.ports.len() == self.object.spec().get("ports").items().count();
+        let has_later_name = self.ports.iter().filter_map(|port| port.name).any(is_filled_in_later);
+        !self.is_alias() && all_were_read && !has_later_name
     }
 
     pub fn is_headless(&self) -> bool {

@@ -11,38 +11,54 @@ use super::listener::Listener;
 use super::listening;
 use super::operator::{self, Installed};
 use super::pod::{Container, Pod};
-use super::rbac::Bindings;
 use super::service::Service;
 use super::settings::{Settings, Shared};
-use super::shape::{self, Departure};
+use super::sources::{Resolved, Sources};
 use super::target::Target;
+use crate::api::answer::Answer;
+use crate::api::shape::Departure;
 use crate::kube::{
-    Cache, Field, Groups, Index, Kind, Namespace, Object, ObjectId, Port, Selector, group, may_be_same,
-    members,
+    Cache, Field, Groups, Index, Kind, Namespace, Object, ObjectId, Port, Selector, may_be_same, members,
 };
 
+/// The objects of a render, and what follows from them without any reference row.
 pub struct Facts<'a> {
     index: Index<'a>,
     pub context: &'a Context,
     pods: OnceCell<Pods<'a>>,
     services: OnceCell<Services<'a>>,
-    bindings: OnceCell<Bindings<'a>>,
+    sources: Resolved<'a>,
     installed: OnceCell<Installed<'a>>,
-    departures: OnceCell<Vec<Departure<'a>>>,
+    answer: OnceCell<Answer<'a>>,
+    default_ingress_classes: OnceCell<Vec<&'a Object<'a>>>,
     shared: Shared<'a>,
 }
 
+/// Every pod, in the order of the objects. `owners` and `labels` are in the same order.
 struct Pods<'a> {
     all: Vec<Pod<'a>>,
     owners: Vec<ObjectId>,
     labels: LabelIndex<'a>,
 }
 
+/// Every Service, in the order of the objects. `ids` and `labels` are in the same order.
 struct Services<'a> {
     all: Vec<Service<'a>>,
     ids: Vec<ObjectId>,
     labels: LabelIndex<'a>,
     by_pod: OnceCell<Groups<ObjectId, usize>>,
+}
+
+impl Services<'_> {
+    fn index_pods(&self) -> Groups<ObjectId, usize> {
+        let mut by_pod: Groups<ObjectId, usize> = Groups::default();
+        for (position, service) in self.all.iter().enumerate() {
+            for pod in service.pods.iter() {
+                by_pod.entry(pod.owner.id).or_default().push(position);
+            }
+        }
+        by_pod
+    }
 }
 
 impl<'a> Deref for Facts<'a> {
@@ -60,9 +76,10 @@ impl<'a> Facts<'a> {
             context,
             pods: OnceCell::new(),
             services: OnceCell::new(),
-            bindings: OnceCell::new(),
+            sources: Resolved::default(),
             installed: OnceCell::new(),
-            departures: OnceCell::new(),
+            answer: OnceCell::new(),
+            default_ingress_classes: OnceCell::new(),
             shared: Shared::default(),
         }
     }
@@ -72,28 +89,38 @@ impl<'a> Facts<'a> {
     }
 
     pub fn departures(&self) -> &[Departure<'a>] {
-        self.departures.get_or_init(|| shape::of_all(&self.index))
+        &self.api_answer().departures
     }
 
-    /// The rule that lets a pod use `verb` on a resource, such as `secrets` or `jobs.batch`.
-    pub fn permission(&self, pod: &Pod<'a>, verb: &str, resource: &str) -> Option<Field<'a>> {
-        self.bindings.get_or_init(|| Bindings::new(self)).permission(self, pod, verb, resource)
+    pub fn api_answer(&self) -> &Answer<'a> {
+        self.answer.get_or_init(|| Answer::to(&self.index))
+    }
+
+    pub fn sources(&'a self) -> Sources<'a> {
+        Sources { index: &self.index, resolved: &self.sources }
     }
 
     fn indexed_pods(&'a self) -> &'a Pods<'a> {
         self.pods.get_or_init(|| {
-            let pod = |owner: &'a Object<'a>| match owner.kind {
-                Kind::Workload => Pod::read(owner).filter(|_| !self.is_folded(owner)),
-                kind if kind.has_pods() => {
-                    operator::generated_pod(self.installed(), owner, self.namespace(owner))
-                }
-                _ => None,
-            };
-            let pods: Vec<Pod<'a>> = self.objects.iter().filter_map(pod).collect();
-            let mut labels = LabelIndex::default();
-            pods.iter().for_each(|pod| labels.add(self.namespace(pod.owner), &pod.labels));
-            Pods { owners: pods.iter().map(|pod| pod.owner.id).collect(), all: pods, labels }
+            let mut pods = Pods { all: Vec::new(), owners: Vec::new(), labels: LabelIndex::default() };
+            for owner in self.objects {
+                let Some(pod) = self.read_pod(owner) else { continue };
+                pods.labels.add(self.namespace(owner), &pod.labels);
+                pods.owners.push(owner.id);
+                pods.all.push(pod);
+            }
+            pods
         })
+    }
+
+    fn read_pod(&'a self, owner: &'a Object<'a>) -> Option<Pod<'a>> {
+        if !owner.kind.has_pods() || self.is_folded(owner) {
+            return None;
+        }
+        match owner.kind {
+            Kind::Workload => Pod::read(owner),
+            _ => operator::generated_pod(self.installed(), owner, self.namespace(owner)),
+        }
     }
 
     pub fn pods(&'a self) -> &'a [Pod<'a>] {
@@ -101,7 +128,10 @@ impl<'a> Facts<'a> {
     }
 
     pub fn pod_of(&'a self, owner: &Object<'a>) -> Option<&'a Pod<'a>> {
-        let Pods { all, owners, .. } = owner.kind.has_pods().then(|| self.indexed_pods())?;
+        if !owner.kind.has_pods() {
+            return None;
+        }
+        let Pods { all, owners, .. } = self.indexed_pods();
         all.get(owners.binary_search(&owner.id).ok()?)
     }
 
@@ -112,34 +142,45 @@ impl<'a> Facts<'a> {
 
     /// Of equal copies a cluster holds one, so the first stands for all.
     pub fn select_pods(&'a self, selector: &Selector<'a>, namespace: Namespace<'a>) -> Vec<&'a Pod<'a>> {
-        let Pods { all: pods, labels, .. } = self.indexed_pods();
-        let narrowed = labels.narrow(selector, namespace).into_iter().map(|member| &pods[member]);
-        narrowed
-            .filter(|pod| !self.is_repeat(pod.owner))
-            .filter(|pod| may_be_same(self.namespace(pod.owner), namespace) && selector.matches(&pod.labels))
-            .collect()
+        let pods = self.indexed_pods();
+        let mut selected = Vec::new();
+        for position in pods.labels.narrow(selector, namespace) {
+            let pod = &pods.all[position];
+            if self.counts_in(pod.owner, namespace) && selector.matches(&pod.labels) {
+                selected.push(pod);
+            }
+        }
+        selected
+    }
+
+    /// Whether an object may be in this namespace, and is no copy of an earlier one.
+    fn counts_in(&self, object: &'a Object<'a>, namespace: Namespace<'a>) -> bool {
+        !self.is_repeat(object) && may_be_same(self.namespace(object), namespace)
     }
 
     fn indexed_services(&'a self) -> &'a Services<'a> {
-        self.services.get_or_init(|| {
-            let mut selected: Cache<_, Rc<[&'a Pod<'a>]>> = Cache::default();
-            let read = |object: &&'a Object<'a>| {
-                let namespace = self.namespace(object);
-                let pods = selected.entry((object.spec().get("selector").json(), namespace));
-                Service::read(object, |selector| {
-                    Rc::clone(pods.or_insert_with(|| lasting(self.select_pods(selector, namespace))))
-                })
-            };
-            let all: Vec<Service<'a>> = self.all(Kind::Service).iter().map(read).collect();
-            let mut labels = LabelIndex::default();
-            all.iter().for_each(|service| labels.add(self.namespace(service.object), &service.labels));
-            Services {
-                by_pod: OnceCell::new(),
-                ids: all.iter().map(|own| own.object.id).collect(),
-                all,
-                labels,
+        self.services.get_or_init(|| self.read_services())
+    }
+
+    fn read_services(&'a self) -> Services<'a> {
+        // Services with equal selectors share one list of pods.
+        let mut selected: Cache<_, Rc<[&'a Pod<'a>]>> = Cache::default();
+        let mut all = Vec::with_capacity(self.all(Kind::Service).len());
+        let mut labels = LabelIndex::default();
+        for &object in self.all(Kind::Service) {
+            let namespace = self.namespace(object);
+            let mut service = Service::read(object);
+            if service.selects_pods() {
+                let pods = selected
+                    .entry((object.spec().get("selector").json(), namespace))
+                    .or_insert_with(|| prefer_lasting(self.select_pods(&service.selector, namespace)));
+                service.pods = Rc::clone(pods);
             }
-        })
+            labels.add(namespace, &service.labels);
+            all.push(service);
+        }
+        let ids = all.iter().map(|service| service.object.id).collect();
+        Services { all, ids, labels, by_pod: OnceCell::new() }
     }
 
     pub fn services(&'a self) -> &'a [Service<'a>] {
@@ -147,16 +188,16 @@ impl<'a> Facts<'a> {
     }
 
     pub fn service(&'a self, object: &Object<'a>) -> Option<&'a Service<'a>> {
-        let Services { all, ids, .. } = (object.kind == Kind::Service).then(|| self.indexed_services())?;
+        if object.kind != Kind::Service {
+            return None;
+        }
+        let Services { all, ids, .. } = self.indexed_services();
         all.get(ids.binary_search(&object.id).ok()?)
     }
 
     pub fn services_of(&'a self, pod: &Pod<'a>) -> impl Iterator<Item = &'a Service<'a>> + Clone + use<'a> {
         let services = self.indexed_services();
-        let by_pod = services.by_pod.get_or_init(|| {
-            let all = services.all.iter().enumerate();
-            group(all.flat_map(|(at, service)| service.pods.iter().map(move |pod| (pod.owner.id, at))))
-        });
+        let by_pod = services.by_pod.get_or_init(|| services.index_pods());
         let owner = if self.is_repeat(pod.owner) { self.copies(pod.owner)[0] } else { pod.owner };
         members(by_pod, &owner.id).iter().map(|&index| &services.all[index])
     }
@@ -166,20 +207,38 @@ impl<'a> Facts<'a> {
         selector: &Selector<'a>,
         namespace: Namespace<'a>,
     ) -> Vec<&'a Service<'a>> {
-        let Services { all, labels, .. } = self.indexed_services();
-        let narrowed = labels.narrow(selector, namespace).into_iter().map(|member| &all[member]);
-        narrowed
-            .filter(|service| !self.is_repeat(service.object))
-            .filter(|service| {
-                may_be_same(self.namespace(service.object), namespace) && selector.matches(&service.labels)
-            })
-            .collect()
+        let services = self.indexed_services();
+        let mut selected = Vec::new();
+        for position in services.labels.narrow(selector, namespace) {
+            let service = &services.all[position];
+            if self.counts_in(service.object, namespace) && selector.matches(&service.labels) {
+                selected.push(service);
+            }
+        }
+        selected
+    }
+
+    /// The IngressClass that an Ingress names, or else those that are marked as the default.
+    pub fn ingress_classes(&self, ingress: &'a Object<'a>) -> Vec<&'a Object<'a>> {
+        let annotation = ingress.root().at(&["metadata", "annotations", "kubernetes.io/ingress.class"]);
+        if let Some(name) = ingress.spec().get("ingressClassName").str().or(annotation.str()) {
+            return Vec::from_iter(self.find_where(None, name, |class| class.kind_name == "IngressClass"));
+        }
+        let defaults = &self.default_ingress_classes;
+        defaults
+            .get_or_init(|| self.objects.iter().filter(|object| is_default_ingress_class(object)).collect())
+            .clone()
     }
 
     /// An object as what it is: a Service, a workload's pods, or neither.
     pub fn target(&'a self, object: &'a Object<'a>) -> Target<'a> {
-        let service = self.service(object).map(Target::Service);
-        service.or_else(|| self.pod_of(object).map(Target::Pod)).unwrap_or(Target::Other(object))
+        if let Some(service) = self.service(object) {
+            Target::Service(service)
+        } else if let Some(pod) = self.pod_of(object) {
+            Target::Pod(pod)
+        } else {
+            Target::Other(object)
+        }
     }
 
     /// `name.namespace.svc`, the name by which the API server calls a Service.
@@ -189,15 +248,14 @@ impl<'a> Facts<'a> {
 
     /// The names under which a Service is known, the most usual first.
     pub fn hosts(&self, service: &Object<'a>) -> Vec<Cow<'a, str>> {
-        let qualified = self.host(service).into_iter().flat_map(|host| {
-            let short = host.trim_end_matches(".svc").to_owned();
-            [host.clone(), host + ".cluster.local", short]
-        });
-        qualified.map(Cow::Owned).chain([service.name.into()]).collect()
+        let Some(host) = self.host(service) else { return vec![service.name.into()] };
+        let full = format!("{host}.cluster.local");
+        let short = host.trim_end_matches(".svc").to_owned();
+        vec![host.into(), full.into(), short.into(), service.name.into()]
     }
 
     pub fn settings(&'a self, pod: &'a Pod<'a>, container: Field<'a>) -> Settings<'a> {
-        Settings::of(&self.index, &self.shared, pod, container)
+        Settings::of(self.sources(), &self.shared, pod, container)
     }
 
     pub fn listeners(&'a self, pod: &'a Pod<'a>, container: &'a Container<'a>) -> &'a [Listener<'a>] {
@@ -208,19 +266,24 @@ impl<'a> Facts<'a> {
 
     /// Containers share their pod's address, so any of them may answer.
     pub fn listeners_on(&'a self, pod: &'a Pod<'a>, port: u16) -> impl Iterator<Item = &'a Listener<'a>> {
-        let all = pod.by_listener.get_or_init(|| {
-            let of =
-                |(index, container)| self.listeners(pod, container).iter().map(move |own| (own.port, index));
-            let mut all: Vec<(u16, usize)> = pod.containers.iter().enumerate().flat_map(of).collect();
-            all.sort_unstable();
-            all
-        });
-        let found = all[all.partition_point(|(own, _)| *own < port)..]
+        let by_listener = pod.by_listener.get_or_init(|| self.index_listeners(pod));
+        let start = by_listener.partition_point(|(number, _)| *number < port);
+        let end = by_listener.partition_point(|(number, _)| *number <= port);
+        by_listener[start..end]
             .iter()
-            .take_while(move |(own, _)| *own == port);
-        found
             .flat_map(move |(_, index)| self.listeners(pod, &pod.containers[*index]))
-            .filter(move |own| own.port == port)
+            .filter(move |listener| listener.port == port)
+    }
+
+    fn index_listeners(&'a self, pod: &'a Pod<'a>) -> Vec<(u16, usize)> {
+        let mut all = Vec::new();
+        for (index, container) in pod.containers.iter().enumerate() {
+            for listener in self.listeners(pod, container) {
+                all.push((listener.port, index));
+            }
+        }
+        all.sort_unstable();
+        all
     }
 
     /// What answers a call to the pod's address, or to its loopback address.
@@ -241,22 +304,41 @@ impl<'a> Facts<'a> {
     /// Whether a port with no known listener may be served all the same: by a setting that has its
     /// number or is out of our sight, or by a sidecar that tells nothing or is yet to be injected.
     pub fn may_listen_on(&'a self, pod: &'a Pod<'a>, port: u16) -> bool {
-        let is_silent = |container: &'a Container<'a>| {
-            container.ports.is_empty() && self.listeners(pod, container).is_empty()
-        };
-        pod.containers.len() > 1 && pod.containers.iter().any(is_silent)
-            || pod.annotations().entries().any(|(key, value)| {
-                key.contains("inject") && !matches!(value.str(), Some("false" | "disabled"))
-            })
-            || pod.containers.iter().any(|container| self.settings(pod, container.field).are_incomplete())
-            || self.mentions(pod, &port.to_string())
+        if self.has_silent_sidecar(pod) || asks_for_injection(pod) {
+            return true;
+        }
+        if pod.containers.iter().any(|container| self.settings(pod, container.field).are_incomplete()) {
+            return true;
+        }
+        self.mentions(pod, &port.to_string())
+    }
+
+    /// Whether one of several containers declares no port and has no known listener.
+    fn has_silent_sidecar(&'a self, pod: &'a Pod<'a>) -> bool {
+        if pod.containers.len() <= 1 {
+            return false;
+        }
+        pod.containers
+            .iter()
+            .any(|container| container.ports.is_empty() && self.listeners(pod, container).is_empty())
     }
 }
 
+fn is_default_ingress_class<'a>(object: &'a Object<'a>) -> bool {
+    const MARK: [&str; 3] = ["metadata", "annotations", "ingressclass.kubernetes.io/is-default-class"];
+    object.kind_name == "IngressClass" && object.root().at(&MARK).str() == Some("true")
+}
+
+fn asks_for_injection(pod: &Pod<'_>) -> bool {
+    let mut annotations = pod.annotations().entries();
+    annotations
+        .any(|(key, value)| key.contains("inject") && !matches!(value.str(), Some("false" | "disabled")))
+}
+
 /// Pods that come and go count only if there are no others.
-fn lasting<'a>(mut pods: Vec<&'a Pod<'a>>) -> Rc<[&'a Pod<'a>]> {
-    if pods.iter().any(|pod| !pod.is_passing()) {
-        pods.retain(|pod| !pod.is_passing());
+fn prefer_lasting<'a>(mut pods: Vec<&'a Pod<'a>>) -> Rc<[&'a Pod<'a>]> {
+    if pods.iter().any(|pod| !pod.runs_to_completion()) {
+        pods.retain(|pod| !pod.runs_to_completion());
     }
     pods.into()
 }

@@ -1,10 +1,11 @@
 //! What a reference can reach, and the ports there.
 
-use super::names::Role;
+use super::conventions::PortPurpose;
 use super::pod::{DeclaredPort, Pod};
 use super::service::{Service, ServicePort};
 use crate::kube::{Field, Labels, Object, Port};
 
+/// An object that a reference reaches, with what we know of its ports.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target<'a> {
     Service(&'a Service<'a>),
@@ -59,24 +60,32 @@ impl<'a> Target<'a> {
     }
 
     pub fn ports(self) -> impl Iterator<Item = TargetPort<'a>> + Clone {
-        let of_service = self.service().into_iter().flat_map(|service| &service.ports);
-        let of_pod = self.pod().into_iter().flat_map(Pod::ports).map(move |own| self.declaring(own));
-        of_service
-            .map(move |&ServicePort { name, number, protocol, at, .. }| TargetPort {
-                target: self,
-                name,
-                number,
-                protocol,
-                at,
-            })
-            .chain(of_pod)
+        let service_ports = self.service().into_iter().flat_map(|service| &service.ports);
+        let pod_ports = self.pod().into_iter().flat_map(Pod::ports);
+        service_ports
+            .map(move |port| self.offering(port))
+            .chain(pod_ports.map(move |port| self.declaring(port)))
     }
 
-    pub fn declaring(
-        self,
-        &DeclaredPort { name, number, protocol, at }: &DeclaredPort<'a>,
-    ) -> TargetPort<'a> {
-        TargetPort { target: self, name, number, protocol, at }
+    fn offering(self, port: &ServicePort<'a>) -> TargetPort<'a> {
+        TargetPort {
+            target: self,
+            name: port.name,
+            number: port.number,
+            protocol: port.protocol,
+            at: port.at,
+        }
+    }
+
+    /// A container's port, as a port of this target.
+    pub fn declaring(self, port: &DeclaredPort<'a>) -> TargetPort<'a> {
+        TargetPort {
+            target: self,
+            name: port.name,
+            number: port.number,
+            protocol: port.protocol,
+            at: port.at,
+        }
     }
 
     /// False if it may have ports that we cannot see.
@@ -105,21 +114,25 @@ impl<'a> TargetPort<'a> {
 
     /// Whether `wanted` is the container port behind this one.
     pub fn leads_to(&self, wanted: Port<'_>) -> bool {
-        let of_service = self.of_service();
-        of_service
-            .map_or(wanted.matches(self.name, self.number), |(service, port)| service.leads_to(port, wanted))
+        match self.of_service() {
+            Some((service, port)) => service.leads_to(port, wanted),
+            None => wanted.matches(self.name, self.number),
+        }
     }
 
     /// Its own name, and those of the container ports behind it.
     pub fn names(&self) -> Vec<&'a str> {
-        let declared = |(pod, number): (&'a Pod<'a>, u16)| pod.declared(Port::Number(number))?.name;
-        let behind = self.of_service().into_iter().flat_map(|(service, port)| {
-            port.target.name().into_iter().chain(service.backends(port).filter_map(declared))
-        });
-        self.name.into_iter().chain(behind).collect()
+        let mut names = Vec::from_iter(self.name);
+        if let Some((service, port)) = self.of_service() {
+            names.extend(port.target.name());
+            for (pod, number) in service.backends(port) {
+                names.extend(pod.declared(Port::Number(number)).and_then(|declared| declared.name));
+            }
+        }
+        names
     }
 
-    pub fn role(&self) -> Option<Role> {
-        Role::of_any(self.names().into_iter().map(Some)).or(Role::of_number(self.number))
+    pub fn role(&self) -> Option<PortPurpose> {
+        PortPurpose::of_any(self.names().into_iter().map(Some)).or(PortPurpose::of_number(self.number))
     }
 }

@@ -5,9 +5,12 @@ use x509_parser::extensions::GeneralName;
 use x509_parser::pem::Pem;
 use x509_parser::prelude::{FromDer, X509Certificate};
 
+/// No Secret can hold more.
 const MAX_BUNDLE_BYTES: usize = 1 << 20;
 /// Bounds the signatures that are checked for one chain.
 const MAX_SIGNATURE_CHECKS: usize = 32;
+/// 2048 bits, the shortest RSA key that the verifier takes.
+const MIN_RSA_KEY_BYTES: usize = 256;
 
 /// One or more certificates, as DER. A serving certificate comes first in its chain.
 #[derive(Debug, Clone)]
@@ -16,9 +19,16 @@ pub struct Bundle(Vec<Vec<u8>>);
 impl Bundle {
     /// `None` if the text holds no certificate that can be read.
     pub fn from_pem(text: &[u8]) -> Option<Self> {
-        let blocks = (text.len() <= MAX_BUNDLE_BYTES).then(|| Pem::iter_from_buffer(text))?;
-        let blocks = blocks.map_while(Result::ok).filter(|block| block.parse_x509().is_ok());
-        Some(Self(blocks.map(|block| block.contents).collect())).filter(|bundle| !bundle.0.is_empty())
+        if text.len() > MAX_BUNDLE_BYTES {
+            return None;
+        }
+        let mut certificates = Vec::new();
+        for block in Pem::iter_from_buffer(text).map_while(Result::ok) {
+            if block.parse_x509().is_ok() {
+                certificates.push(block.contents);
+            }
+        }
+        if certificates.is_empty() { None } else { Some(Self(certificates)) }
     }
 
     fn certificates(&self) -> impl Iterator<Item = X509Certificate<'_>> {
@@ -30,13 +40,15 @@ impl Bundle {
 
     /// Of the first certificate. Go ignores the common name.
     pub fn dns_names(&self) -> Vec<String> {
-        let leaf = self.certificates().next();
-        let names = leaf.as_ref().and_then(|leaf| leaf.subject_alternative_name().ok()?);
-        let dns_name = |name: &GeneralName<'_>| match name {
-            GeneralName::DNSName(name) => Some((*name).to_owned()),
-            _ => None,
-        };
-        names.iter().flat_map(|names| &names.value.general_names).filter_map(dns_name).collect()
+        let Some(leaf) = self.certificates().next() else { return Vec::new() };
+        let Ok(Some(alternative_names)) = leaf.subject_alternative_name() else { return Vec::new() };
+        let mut dns_names = Vec::new();
+        for name in &alternative_names.value.general_names {
+            if let GeneralName::DNSName(name) = name {
+                dns_names.push((*name).to_owned());
+            }
+        }
+        dns_names
     }
 
     /// Whether this chain leads to one of `roots`. `None` if we cannot check a signature.
@@ -55,8 +67,10 @@ impl Bundle {
                     continue;
                 }
                 checks += 1;
+                if checks > MAX_SIGNATURE_CHECKS {
+                    return None;
+                }
                 match certificate.verify_signature(Some(signer.public_key())) {
-                    _ if checks > MAX_SIGNATURE_CHECKS => return None,
                     Ok(()) => {
                         *reached = true;
                         open.push(signer);
@@ -73,5 +87,5 @@ impl Bundle {
 /// The verifier reports a short RSA key, which Go accepts, as a bad signature.
 fn is_checkable(signer: &X509Certificate<'_>) -> bool {
     use x509_parser::public_key::PublicKey;
-    !matches!(signer.public_key().parsed(), Ok(PublicKey::RSA(key)) if key.modulus.len() < 256)
+    !matches!(signer.public_key().parsed(), Ok(PublicKey::RSA(key)) if key.modulus.len() < MIN_RSA_KEY_BYTES)
 }

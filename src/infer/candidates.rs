@@ -1,26 +1,25 @@
 //! Weighs the candidates of one dangling reference. Every guesser decides in this way.
 
-use std::collections::BTreeSet;
-
-use super::clue::{Clue, Source, Strength};
+use super::clue::{Clue, Strength};
 use super::veto::{Doubt, Veto};
 use crate::facts::Witness;
 use crate::kube::Field;
 
+/// The candidate that was meant, and the evidence for it.
 #[derive(Clone)]
 pub struct Choice<'a, T> {
     pub meant: T,
     pub strength: Strength,
     /// The strongest first.
     pub witnesses: Vec<Witness<'a>>,
-    /// How many independent sources speak for it.
-    pub sources: usize,
+    pub clues: Vec<Clue>,
     /// It is shown to speak the caller's protocol.
     pub fits: bool,
     pub is_unused: bool,
     pub doubt: Option<Doubt>,
 }
 
+/// What came of weighing the candidates.
 #[derive(Clone)]
 pub enum Guess<'a, T> {
     One(Choice<'a, T>),
@@ -39,6 +38,11 @@ impl<'a, T> Guess<'a, T> {
     }
 }
 
+/// The weights of a candidate's clues, summed for each `Strength`. Arrays compare from the front, so
+/// weaker evidence only ever breaks a tie.
+type Score = [u32; Strength::Sole as usize + 1];
+
+/// One thing that a reference may have meant, with all that speaks for and against it.
 pub struct Candidate<'a, T> {
     pub value: T,
     clues: Vec<(Clue, Witness<'a>)>,
@@ -54,14 +58,15 @@ impl<'a, T> Candidate<'a, T> {
         self.add(clue, witness);
     }
 
-    /// For a clue that rests on a listener. If the listener is in doubt, so is the clue.
+    /// For a clue that rests on a listener. If the listener is in doubt, a proof keeps that doubt,
+    /// so that its repair is offered and not made, and an agreement is only a likeness.
     pub fn support_by(&mut self, clue: Clue, origin: &Witness<'a>) {
-        let clue = if origin.doubt.is_some() && clue.strength() <= Strength::Agreement {
-            Clue::PossibleListener
-        } else {
-            clue
+        let (clue, doubt) = match clue.strength() {
+            Strength::Chain | Strength::Misplaced => (clue, origin.doubt),
+            Strength::Agreement if origin.doubt.is_some() => (Clue::PossibleListener, None),
+            _ => (clue, None),
         };
-        let witness = Witness { says: format!("{}, and {clue}", origin.says), doubt: None, ..origin.clone() };
+        let witness = Witness { says: format!("{}, and {clue}", origin.says), doubt, ..origin.clone() };
         self.add(clue, witness);
     }
 
@@ -85,24 +90,25 @@ impl<'a, T> Candidate<'a, T> {
     }
 
     pub fn has(&self, clue: &Clue) -> bool {
-        self.clues.iter().any(|(own, _)| own == clue)
+        self.clues.iter().any(|(known, _)| known == clue)
     }
 
-    /// Summed by strength, so that weaker evidence only ever breaks a tie.
-    fn score(&self) -> [u32; 5] {
-        let mut score = [0; 5];
-        self.clues.iter().for_each(|(clue, _)| score[clue.strength() as usize] += clue.weight());
+    fn score(&self) -> Score {
+        let mut score = Score::default();
+        for (clue, _) in &self.clues {
+            score[clue.strength() as usize] += clue.weight();
+        }
         score
     }
 
     fn into_choice(mut self, strength: Strength) -> Choice<'a, T> {
         self.clues.sort_by_key(|(clue, _)| clue.strength());
-        let sources: BTreeSet<Source> = self.clues.iter().map(|(clue, _)| clue.source()).collect();
+        let (clues, witnesses) = self.clues.into_iter().unzip();
         Choice {
             meant: self.value,
             strength,
-            witnesses: self.clues.into_iter().map(|(_, witness)| witness).collect(),
-            sources: sources.len(),
+            witnesses,
+            clues,
             fits: self.fits,
             is_unused: self.is_unused,
             doubt: self.doubt,
@@ -110,6 +116,7 @@ impl<'a, T> Candidate<'a, T> {
     }
 }
 
+/// The candidates of one reference, in the order in which they were found.
 pub struct Candidates<'a, T>(Vec<Candidate<'a, T>>);
 
 impl<T> Default for Candidates<'_, T> {
@@ -119,13 +126,23 @@ impl<T> Default for Candidates<'_, T> {
 }
 
 impl<'a, T: PartialEq> Candidates<'a, T> {
+    /// The candidate for a value. It is added, with no clue, if it is new.
     pub fn of(&mut self, value: T) -> &mut Candidate<'a, T> {
-        let index = self.0.iter().position(|candidate| candidate.value == value).unwrap_or_else(|| {
-            let (clues, vetoes) = (Vec::new(), Vec::new());
-            self.0.push(Candidate { value, clues, vetoes, doubt: None, fits: false, is_unused: false });
-            self.0.len() - 1
-        });
+        if let Some(index) = self.0.iter().position(|candidate| candidate.value == value) {
+            return &mut self.0[index];
+        }
+        let index = self.0.len();
+        let (clues, vetoes) = (Vec::new(), Vec::new());
+        self.0.push(Candidate { value, clues, vetoes, doubt: None, fits: false, is_unused: false });
         &mut self.0[index]
+    }
+
+    pub fn remove(&mut self, value: &T) {
+        self.0.retain(|candidate| candidate.value != *value);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     /// Those that have a clue.
@@ -160,13 +177,22 @@ impl<'a, T: PartialEq> Candidates<'a, T> {
             return Guess::None(passed_over.into_iter().map(|(_, witness)| witness).collect());
         }
         open.retain(|(score, _)| Some(*score) == best);
-        match open.len() {
-            0 | 1 => open.pop().map_or(Guess::None(Vec::new()), |(_, only)| Guess::One(only)),
-            _ => Guess::Several(
-                open.into_iter().filter_map(|(_, tied)| tied.witnesses.into_iter().next()).collect(),
-            ),
+        if open.len() > 1 {
+            let strongest = open.into_iter().filter_map(|(_, tied)| tied.witnesses.into_iter().next());
+            return Guess::Several(strongest.collect());
+        }
+        match open.pop() {
+            Some((_, only)) => Guess::One(only),
+            None => Guess::None(Vec::new()),
         }
     }
+}
+
+/// A reference that was guessed to mean one candidate.
+struct Claim<'g, 'a, T, Asked> {
+    asked: &'g Asked,
+    at: Field<'a>,
+    choice: &'g Choice<'a, T>,
 }
 
 /// References that asked for different things cannot all have meant the same one. Those that
@@ -174,19 +200,44 @@ impl<'a, T: PartialEq> Candidates<'a, T> {
 pub fn settle_rivals<'a, T: PartialEq, Asked: PartialEq>(
     guesses: Vec<(Asked, Field<'a>, Guess<'a, T>)>,
 ) -> Vec<Guess<'a, T>> {
-    let mut claims: Vec<(&Asked, Field<'a>, &Choice<'a, T>)> =
-        guesses.iter().filter_map(|(asked, at, guess)| Some((asked, *at, guess.choice()?))).collect();
-    claims.dedup_by_key(|(asked, _, choice)| (*asked, &choice.meant, choice.strength));
-    let rival = |(asked, _, guess): &(Asked, Field<'a>, Guess<'a, T>)| {
-        let own = guess.choice().filter(|own| Veto::Claimed.holds_against(own.strength))?;
-        let contests = |(other, _, theirs): &&(&Asked, Field<'a>, &Choice<'a, T>)| {
-            *other != asked && theirs.meant == own.meant && theirs.strength <= own.strength
-        };
-        claims.iter().find(contests).map(|(_, at, _)| *at)
-    };
-    let rivals: Vec<Option<Field<'a>>> = guesses.iter().map(rival).collect();
-    let outdone = |at: Field<'a>| {
-        Guess::None(vec![Witness::new(at, "this reference has as good a claim to the only candidate")])
-    };
-    guesses.into_iter().zip(rivals).map(|((_, _, guess), rival)| rival.map_or(guess, outdone)).collect()
+    let mut claims = Vec::new();
+    for (asked, at, guess) in &guesses {
+        if let Some(choice) = guess.choice() {
+            claims.push(Claim { asked, at: *at, choice });
+        }
+    }
+    // Many references in a row may ask the same, and each is compared with every claim.
+    claims.dedup_by_key(|claim| (claim.asked, &claim.choice.meant, claim.choice.strength));
+    let rivals: Vec<Option<Field<'a>>> =
+        guesses.iter().map(|(asked, _, guess)| rival_of(asked, guess, &claims)).collect();
+    let mut settled = Vec::new();
+    for ((_, _, guess), rival) in guesses.into_iter().zip(rivals) {
+        match rival {
+            Some(at) => {
+                let witness = Witness::new(at, "this reference has as good a claim to the only candidate");
+                settled.push(Guess::None(vec![witness]));
+            }
+            None => settled.push(guess),
+        }
+    }
+    settled
+}
+
+/// Where a reference stands that asked for something else, and has as good a claim to the same candidate.
+fn rival_of<'a, T: PartialEq, Asked: PartialEq>(
+    asked: &Asked,
+    guess: &Guess<'a, T>,
+    claims: &[Claim<'_, 'a, T, Asked>],
+) -> Option<Field<'a>> {
+    let choice = guess.choice()?;
+    if !Veto::Claimed.holds_against(choice.strength) {
+        return None;
+    }
+    for claim in claims {
+        let is_rival = claim.asked != asked && claim.choice.meant == choice.meant;
+        if is_rival && claim.choice.strength <= choice.strength {
+            return Some(claim.at);
+        }
+    }
+    None
 }

@@ -4,9 +4,14 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::facts::Role;
+use crate::facts::PortPurpose;
 
-/// Kinds of evidence, strongest first.
+/// The likeness of two names that have all their words in common, in percent.
+pub const SAME_WORDS: u32 = 100;
+/// A clue weighs as much as a perfect likeness, unless it is hedged or singles out one candidate.
+const USUAL_WEIGHT: u32 = SAME_WORDS;
+
+/// Kinds of evidence, strongest first: `a <= b` means that `a` is at least as strong as `b`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strength {
@@ -18,14 +23,16 @@ pub enum Strength {
     Agreement,
     /// Names that share a word or a role.
     Likeness,
+    /// Nothing else could be meant, or nothing else uses it.
     Sole,
 }
 
+/// One reason to think that a candidate was meant. `Display` says it as the report does.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Clue {
     ListenerAnswers,
     ListenerHasOwnNumber,
-    ListenerInRole(Role),
+    ListenerInRole(PortPurpose),
     MainListenerMoved,
     LoadedByListener,
     NamedByTrustedCertificate,
@@ -35,7 +42,6 @@ pub enum Clue {
     InjectedForThisMount,
     ServerName,
     GoverningService,
-    HoldsTheKeys,
 
     Quoted,
     OtherField,
@@ -73,12 +79,13 @@ pub enum Clue {
     Annotated,
     LikelyListener,
     CertificateNamesPeer,
+    HoldsTheKeys,
 
     /// With the share of their words that the two names have in common, in percent.
     LikeName(u32),
     LikeReferrer(u32),
     Misspelling,
-    SameRole(Role),
+    SameRole(PortPurpose),
     NamedForProtocol,
     PossibleListener,
     SiblingCallsIt,
@@ -114,8 +121,7 @@ impl Clue {
             | SignsWhatIsServed
             | InjectedForThisMount
             | ServerName
-            | GoverningService
-            | HoldsTheKeys => Strength::Chain,
+            | GoverningService => Strength::Chain,
             Quoted
             | OtherField
             | ContainersPort
@@ -136,9 +142,8 @@ impl Clue {
             | CertificateNamesService => Strength::Misplaced,
             SameName | SameNumber | ReferrersName | ReleasePrefix | WorkloadsName | SiblingAgrees
             | UsedByNamesake | BoundButUnused | SelectsThesePods | SamePods | OwnPods | NamedByPath
-            | NamedByVariable | NamedForCaller | Annotated | LikelyListener | CertificateNamesPeer => {
-                Strength::Agreement
-            }
+            | NamedByVariable | NamedForCaller | Annotated | LikelyListener | CertificateNamesPeer
+            | HoldsTheKeys => Strength::Agreement,
             LikeName(_) | LikeReferrer(_) | Misspelling | SameRole(_) | NamedForProtocol
             | PossibleListener | SiblingCallsIt | SpeaksTls | NearLabels | Headless => Strength::Likeness,
             Only | Unused | OnlyListener => Strength::Sole,
@@ -150,9 +155,11 @@ impl Clue {
         match self {
             Self::LikeName(percent) => *percent,
             Self::LikeReferrer(percent) => percent / 2,
-            Self::MainListenerMoved | Self::NamedForProtocol | Self::SiblingCallsIt | Self::SpeaksTls => 50,
-            Self::NamedByPath | Self::Misspelling => 200,
-            _ => 100,
+            Self::MainListenerMoved | Self::NamedForProtocol | Self::SiblingCallsIt | Self::SpeaksTls => {
+                USUAL_WEIGHT / 2
+            }
+            Self::NamedByPath | Self::Misspelling => USUAL_WEIGHT * 2,
+            _ => USUAL_WEIGHT,
         }
     }
 
@@ -214,7 +221,7 @@ impl fmt::Display for Clue {
             UsedByNamesake => "the workload of the referrer's name uses it",
             BoundButUnused => "this account is bound to a role, and no pod uses it",
             SelectsThesePods => "this Service selects these very pods",
-            SamePods => "this Service has the port, for the same pods",
+            SamePods => "this has the port, and shares a pod with what is selected",
             OwnPods => "these are the workload's own pods",
             NamedByPath => "this port has the name of the path that is asked for",
             NamedByVariable => "the variable's name holds this key",
@@ -228,7 +235,7 @@ impl fmt::Display for Clue {
             Misspelling => "this name differs by one letter",
             NamedForProtocol => "this is named for the caller's protocol",
             SiblingCallsIt => "another probe calls this port",
-            SpeaksTls => "the pod serves TLS here",
+            SpeaksTls => "this port's name, number or listener points to TLS",
             NearLabels => "these labels nearly match",
             Headless => "this Service is headless",
             Only => "this is the only one that could be meant",

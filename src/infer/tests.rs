@@ -1,89 +1,13 @@
-//! The safety table, the weighing of candidates, and each guesser on a render of a few lines.
+//! The weighing of candidates, and each guesser on a render of a few lines.
 
-use super::candidates::{Candidates, Choice, Guess};
-use super::clue::{Clue, Strength};
-use super::safety::{Case, Safety, judge};
-use super::veto::{Doubt, Veto};
+use super::candidates::{Candidates, Guess};
+use super::clue::Clue;
+use super::veto::Veto;
 use super::{member, object, port, selector};
 use crate::facts::Context;
 use crate::kube::{Depth, Render};
-use crate::links::{Graph, Rows, Stakes};
+use crate::links::{Graph, Rows};
 use crate::yaml::Budget;
-
-const ALL: [Strength; 5] =
-    [Strength::Chain, Strength::Misplaced, Strength::Agreement, Strength::Likeness, Strength::Sole];
-const OPEN: Case = Case { stakes: Stakes::Traffic, is_closed: false, is_number: false, is_rejected: false };
-
-/// The kinds of evidence, 1 to 5, on which a repair is safe.
-fn safe_on(case: Case, change: fn(&mut Choice<'_, ()>)) -> String {
-    let is_safe = |strength: Strength| {
-        let mut choice = Choice {
-            meant: (),
-            strength,
-            witnesses: Vec::new(),
-            sources: 1,
-            fits: false,
-            is_unused: false,
-            doubt: None,
-        };
-        change(&mut choice);
-        judge(case, &choice) == Safety::Safe
-    };
-    ALL.into_iter()
-        .filter(|strength| is_safe(*strength))
-        .map(|strength| (strength as u8 + 1).to_string())
-        .collect()
-}
-
-#[test]
-fn a_scrape_or_probe_takes_weak_evidence_only_for_a_port_that_fits() {
-    for stakes in [Stakes::Scrape, Stakes::Pod] {
-        assert_eq!(safe_on(Case { stakes, ..OPEN }, |_| {}), "123");
-        assert_eq!(safe_on(Case { stakes, ..OPEN }, |choice| choice.fits = true), "12345");
-    }
-}
-
-#[test]
-fn traffic_takes_agreement_for_names_and_weaker_evidence_only_twice_over() {
-    let number = Case { is_number: true, is_closed: true, ..OPEN };
-    assert_eq!(safe_on(OPEN, |_| {}), "123");
-    assert_eq!(safe_on(number, |_| {}), "12");
-    assert_eq!(safe_on(OPEN, |choice| choice.fits = true), "123");
-    assert_eq!(safe_on(OPEN, |choice| choice.sources = 2), "123");
-    assert_eq!(safe_on(number, |choice| (choice.sources, choice.fits) = (2, true)), "12345");
-}
-
-#[test]
-fn a_containers_number_moves_only_on_proof() {
-    for stakes in [Stakes::Scrape, Stakes::Pod, Stakes::Traffic] {
-        assert_eq!(
-            safe_on(Case { stakes, is_number: true, ..OPEN }, |choice| (choice.sources, choice.fits) =
-                (2, true)),
-            "12"
-        );
-    }
-}
-
-#[test]
-fn credentials_take_weaker_evidence_only_for_a_closed_reference_and_an_unused_candidate() {
-    let open = Case { stakes: Stakes::Credentials, ..OPEN };
-    assert_eq!(safe_on(open, |choice| choice.is_unused = true), "12");
-    assert_eq!(safe_on(Case { is_closed: true, ..open }, |_| {}), "12");
-    assert_eq!(safe_on(Case { is_closed: true, ..open }, |choice| choice.is_unused = true), "1234");
-}
-
-#[test]
-fn privilege_and_immutable_fields_change_only_in_an_object_that_is_rejected() {
-    for stakes in [Stakes::Privilege, Stakes::Upgrade] {
-        assert_eq!(safe_on(Case { stakes, ..OPEN }, |choice| (choice.sources, choice.fits) = (3, true)), "");
-        assert_eq!(safe_on(Case { stakes, is_rejected: true, ..OPEN }, |_| {}), "123");
-    }
-}
-
-#[test]
-fn a_doubt_makes_any_repair_unsafe() {
-    assert_eq!(safe_on(OPEN, |choice| choice.doubt = Some(Doubt::MadeByOperator)), "");
-}
 
 fn outcome<T>(guess: Guess<'_, T>, name: impl Fn(&T) -> String) -> String {
     match guess {
@@ -149,9 +73,9 @@ fn guessed(documents: &[String]) -> String {
     let link = graph.dangling().next().unwrap();
     let port = link.ports.iter().find(|port| port.state.dangles());
     match (link.members.iter().find(|member| member.state.dangles()), port, link.named()) {
-        (Some(own), ..) => outcome(member::guess(&graph, link, own), |name| (*name).to_owned()),
-        (_, Some(own), _) => {
-            outcome(port::Guesser::default().guess(&graph, link, own), |offer| offer.number.to_string())
+        (Some(key), ..) => outcome(member::guess(&graph, link, key), |name| (*name).to_owned()),
+        (_, Some(port), _) => {
+            outcome(port::Guesser::default().guess(&graph, link, port), |offer| offer.number.to_string())
         }
         (.., Some(named)) => outcome(object::guess(&graph, link, *named), ToString::to_string),
         _ => outcome(selector::guess(&graph, link, link.selected().unwrap()).unwrap(), |target| {
@@ -184,9 +108,9 @@ fn service(metadata: &str, ports: &str) -> String {
 #[test]
 fn an_object_is_guessed_within_its_release_alone() {
     let route = ingress("name: red-edge, labels: {release: red}", "web", "number: 80");
-    let own = service("name: red-web, labels: {release: red}", "{port: 80}");
+    let ours = service("name: red-web, labels: {release: red}", "{port: 80}");
     let other = service("name: blue-web, labels: {release: blue}", "{port: 80}");
-    assert_eq!(guessed(&[route.clone(), own, other.clone()]), "Service red-web on Agreement");
+    assert_eq!(guessed(&[route.clone(), ours, other.clone()]), "Service red-web on Agreement");
     assert_eq!(guessed(&[route, other]), "none");
 }
 

@@ -3,34 +3,37 @@
 use std::fmt;
 
 use super::clue::Strength;
-use crate::facts::Role;
+use crate::facts::PortPurpose;
 
+/// One reason why a candidate cannot have been meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Veto {
-    OtherProtocol(Role),
+    OtherProtocol(PortPurpose),
     CrossesTls,
     Loopback,
     HeadlessBehindWebhook,
     MissesWebhookPort,
     Untrusted,
 
-    OtherRole(Role),
+    OtherRole(PortPurpose),
     NamedForOtherScheme,
     ServedElsewhere,
+    NoSignOfMetrics,
     LacksMember,
     Claimed,
     OnlySignsAuthorities,
 }
 
 impl Veto {
-    /// The first six hold at every strength, and the others give way to evidence of kinds 1 and 2.
+    /// A candidate that could not work is ruled out at any strength. One that only seems to be for
+    /// something else is not, if a chain or a misplaced name leads to it.
     pub fn holds_against(self, strength: Strength) -> bool {
         use Veto::*;
-        let is_absolute = matches!(
+        let cannot_work = matches!(
             self,
             OtherProtocol(_) | CrossesTls | Loopback | HeadlessBehindWebhook | MissesWebhookPort | Untrusted
         );
-        is_absolute || strength >= Strength::Agreement
+        cannot_work || strength >= Strength::Agreement
     }
 }
 
@@ -46,7 +49,8 @@ impl fmt::Display for Veto {
             Self::MissesWebhookPort => "this Service leads past the pod's webhook port",
             Self::Untrusted => "this Service's pods serve a certificate that the caller does not trust",
             Self::NamedForOtherScheme => "this port is named for the other scheme",
-            Self::ServedElsewhere => "the pod serves that on this other port",
+            Self::ServedElsewhere => "the pod has this other port, which is named for that",
+            Self::NoSignOfMetrics => "nothing shows that this port serves metrics",
             Self::LacksMember => "this lacks the keys that are asked for",
             Self::Claimed => "this reference already has a claim on the candidate",
             Self::OnlySignsAuthorities => "that Issuer only signs this CA",
@@ -54,6 +58,7 @@ impl fmt::Display for Veto {
     }
 }
 
+/// One reason why the reference may be right as it is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubt {
     MadeByOperator,
@@ -69,6 +74,8 @@ pub enum Doubt {
     PodsAtRunTime,
     OtherWord,
     OtherRelease,
+    OtherContainer,
+    OtherListener,
 }
 
 impl Doubt {
@@ -76,7 +83,7 @@ impl Doubt {
         match self {
             Self::MadeByOperator => "an operator may make the target, for a custom resource with a like name",
             Self::MadeByWorkload => "a workload is told this name, and may create the target",
-            Self::MadeByUser => "the named Secret may be one that you create yourself",
+            Self::MadeByUser => "what it names may be something that you create yourself",
             Self::FilledByController => "a controller may fill the empty Secret that is named now",
             Self::Optional => "the reference is optional, so its target may be left out on purpose",
             Self::LeavesNamespace => "the reference may mean to leave its namespace",
@@ -85,6 +92,8 @@ impl Doubt {
             Self::RootElsewhere => "the named Certificate may be a root outside the render",
             Self::OtherWord => "one word of the name differs, so it may be for another account or feature",
             Self::OtherRelease => "the address may be that of another release's Service",
+            Self::OtherContainer => "the Service's other ports lead to another container",
+            Self::OtherListener => "the pods have a second port for webhooks, which may be the one meant",
             Self::ReachesMore => "that name also reaches other ports of the same pods",
             Self::PodsAtRunTime => "the selector may be meant for pods that are started at run time",
         }

@@ -5,6 +5,7 @@ use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation
 use serde_json::{Map, Value};
 
 use super::{Field, ObjectId};
+use crate::yaml::Data;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Edit {
@@ -27,6 +28,22 @@ impl Edit {
             _ => None,
         }
     }
+}
+
+/// Makes the edits of one object. `None` if one of them does not apply.
+pub fn apply(object: &mut Data, edits: &[&Edit]) -> Option<()> {
+    // Most edits replace a value, which needs no copy of the object as JSON.
+    if edits.iter().all(|edit| matches!(edit.operation, PatchOperation::Replace(_))) {
+        for edit in edits {
+            *object.pointer_mut(edit.path())? = edit.value()?.into();
+        }
+        return Some(());
+    }
+    let mut value = object.to_json();
+    let operations = Vec::from_iter(edits.iter().map(|edit| edit.operation.clone()));
+    json_patch::patch_unsafe(&mut value, &operations).ok()?;
+    *object = Data::from(&value);
+    Some(())
 }
 
 /// These are for fields that are written; to create one, merge into its parent.

@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::object::{Object, ObjectId};
+use super::object::{Object, ObjectId, PREVIOUS};
 use crate::yaml::Data;
 
 /// Where a field is, in a form that outlives the object.
@@ -99,7 +99,8 @@ impl<'a> Field<'a> {
 
     /// Of the field, or of its nearest written ancestor.
     pub fn place(self) -> Place {
-        Place { object: self.object.id, pointer: self.object.pointer_to(self.nearest) }
+        let object = if self.object.is_previous { PREVIOUS + self.object.id } else { self.object.id };
+        Place { object, pointer: self.object.pointer_to(self.nearest) }
     }
 
     /// Its text in the input, and the column at which it starts a line, if it does.

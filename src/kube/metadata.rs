@@ -29,6 +29,11 @@ impl<'a> Object<'a> {
         self.root().at(&["metadata", "annotations", key])
     }
 
+    /// Only the API server gives an object a `uid`.
+    pub fn is_from_a_dump(&self) -> bool {
+        !self.value["metadata"]["uid"].is_null()
+    }
+
     /// An annotation that is there.
     pub fn mark(&'a self, key: &str) -> Option<Field<'a>> {
         self.annotations()?.get(key).present()

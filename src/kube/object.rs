@@ -16,6 +16,9 @@ pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration
 /// An object's position in its render. Mends never change it.
 pub type ObjectId = usize;
 
+/// Added to the id of an object of the previous render, wherever the two renders' ids meet.
+pub const PREVIOUS: ObjectId = usize::MAX / 2 + 1;
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Identity {
@@ -56,6 +59,8 @@ pub struct Object<'a> {
     pub row: Option<&'a KindRow>,
     /// It comes from `--context`, so it is evidence only.
     pub is_context: bool,
+    /// It comes from `--previous`, so it is what is installed.
+    pub is_previous: bool,
     /// Its document, and its pointer there.
     pub(super) home: Option<(&'a Document, &'a str)>,
     /// SOPS has yet to decrypt it.
@@ -71,6 +76,7 @@ pub struct Object<'a> {
 #[derive(Clone, Copy)]
 pub enum Sweep {
     BuiltInSchema,
+    Metadata,
     TemplateResidue,
 }
 
@@ -100,6 +106,7 @@ impl<'a> Object<'a> {
             row: None,
             home: None,
             is_context: false,
+            is_previous: false,
             api_version,
             kind_name,
             name: text(metadata, "name"),
@@ -113,8 +120,26 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// The same object, perhaps with another value, for a second look at the render.
+    pub fn copy<'b>(&self, value: Option<&'b Data>) -> Object<'b>
+    where
+        'a: 'b,
+    {
+        let home = if value.is_none() { self.home } else { None };
+        let Self { id, kind, row, is_context, .. } = *self;
+        Object { id, kind, row, is_context, home, ..Object::bare(value.unwrap_or(self.value)) }
+    }
+
     pub fn group(&self) -> &'a str {
         split_api_version(self.api_version).0
+    }
+
+    /// Helm installs such a CRD once, and never changes or deletes it.
+    pub fn is_from_crds_folder(&self) -> bool {
+        let lines = self.home.into_iter().flat_map(|(document, _)| document.text().lines());
+        let mut head = lines.take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
+        let source = head.find_map(|line| line.strip_prefix("# Source: ")).unwrap_or_default();
+        source.split('/').any(|folder| folder == "crds") && !source.contains("/templates/")
     }
 
     pub fn is_cluster_wide(&self) -> bool {
@@ -133,11 +158,19 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// The JSON Pointers of its keys that are given twice.
-    pub fn overridden_keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.home.into_iter().flat_map(|(document, base)| {
-            let keys = document.overridden_keys().iter();
-            keys.filter_map(move |key| key.strip_prefix(base).filter(|rest| rest.starts_with('/')))
+    /// The maps in which a repeated key has lost a value: the JSON Pointer of each, and its entries as written.
+    pub fn maps_with_lost_values(
+        &self,
+    ) -> impl Iterator<Item = (&'a str, Vec<(&'a str, &'a Data)>)> + use<'a> {
+        let value = self.value;
+        self.home.into_iter().flat_map(move |(document, base)| {
+            document.repeats().iter().filter_map(move |map| {
+                let pointer = map.pointer.strip_prefix(base)?;
+                if !pointer.is_empty() && !pointer.starts_with('/') {
+                    return None;
+                }
+                Some((pointer, map.as_written(value.pointer(pointer)?)))
+            })
         })
     }
 
@@ -182,7 +215,7 @@ pub fn without_secret_values(mut object: Value) -> Value {
 
 impl PartialEq for Object<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
+        (self.id, self.is_previous) == (other.id, other.is_previous)
     }
 }
 

@@ -49,6 +49,10 @@ impl Pointer {
         self.from_root
     }
 
+    pub fn steps(&self) -> &[SmolStr] {
+        &self.steps
+    }
+
     pub fn last_step(&self) -> &str {
         self.steps.last().map_or("", SmolStr::as_str)
     }

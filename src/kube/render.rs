@@ -1,6 +1,7 @@
 //! A render: the documents of one or more streams, and the objects in them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -9,6 +10,7 @@ use serde_json::Value;
 
 use super::groups::group;
 use super::index::may_be_same;
+use super::object::PREVIOUS;
 use super::skim::{self, Depth};
 use super::{Identity, Kinds, Object, ObjectId};
 use crate::yaml::{self, Budget, Data, Document, Encoding, LineIndex, ReadError};
@@ -189,7 +191,7 @@ impl Render {
 
     /// The object's document, and its pointer there.
     pub fn home(&self, object: ObjectId) -> (usize, &str) {
-        let home = &self.homes[object];
+        let home = &self.homes[object % PREVIOUS];
         (home.document, &home.pointer)
     }
 
@@ -210,6 +212,62 @@ impl Render {
     pub fn replace_document(&mut self, index: usize, document: Document) {
         self.streams[self.documents[index].0].unedited = None;
         self.documents[index].1 = document;
+    }
+
+    /// The render with these objects given new values, or removed where that is `None`. The objects are
+    /// numbered anew, and no stream counts as edited. On failure, gives an object that cannot be changed, and the cause.
+    pub fn changed(
+        &self,
+        changes: &BTreeMap<ObjectId, Option<&Data>>,
+    ) -> Result<Self, (ObjectId, &'static str)> {
+        let mut changed = Self::default();
+        for (stream_index, stream) in self.streams.iter().enumerate() {
+            changed.streams.push(Stream { documents: Vec::new(), ..stream.clone() });
+            for &index in &stream.documents {
+                let Some(first) = self.objects_in(index).find(|object| changes.contains_key(object)) else {
+                    changed.push(stream_index, self.document(index).clone());
+                    continue;
+                };
+                changed.streams[stream_index].unedited = None;
+                if let Some(document) =
+                    self.changed_document(index, changes).map_err(|cause| (first, cause))?
+                {
+                    changed.push(stream_index, document);
+                }
+            }
+        }
+        changed.forget_edits();
+        Ok(changed)
+    }
+
+    fn changed_document(
+        &self,
+        index: usize,
+        changes: &BTreeMap<ObjectId, Option<&Data>>,
+    ) -> Result<Option<Document>, &'static str> {
+        let mut wanted = self.document(index).value().clone();
+        let mut removed = Vec::new();
+        for object in self.objects_in(index) {
+            let pointer = self.home(object).1;
+            match (changes.get(&object), wanted.pointer_mut(pointer)) {
+                (Some(None), _) if pointer.is_empty() => return Ok(self.document(index).left_when_removed()),
+                (Some(None), _) => removed.push(pointer),
+                (Some(Some(value)), Some(place)) => *place = (*value).clone(),
+                _ => {}
+            }
+        }
+        let edited = self.document(index).rewritten_or_anew(&wanted)?;
+        if removed.is_empty() {
+            return Ok(Some(edited));
+        }
+        // In a step of their own, so that the splicer need not guess which items are gone.
+        let mut wanted = wanted.to_json();
+        for (list, item) in removed.iter().rev().filter_map(|pointer| pointer.rsplit_once('/')) {
+            if let (Some(Value::Array(items)), Ok(item)) = (wanted.pointer_mut(list), item.parse()) {
+                items.remove(item);
+            }
+        }
+        edited.rewritten_or_anew(&Data::from(&wanted)).map(Some)
     }
 
     /// The last document, if it is a KRM function's `ResourceList`.
@@ -281,6 +339,15 @@ impl Render {
         annotations[HELM_4_TEMPLATE].as_str().or_else(source).or_else(origin)
     }
 
+    /// Takes the text as it stands for what was read, so that only later edits count as such.
+    fn forget_edits(&mut self) {
+        for stream in 0..self.streams.len() {
+            if self.is_edited(stream) {
+                self.streams[stream].unedited = Some(Rc::new(self.texts(stream).collect()));
+            }
+        }
+    }
+
     pub fn is_edited(&self, stream: usize) -> bool {
         self.streams[stream].unedited.is_none()
     }
@@ -292,13 +359,18 @@ impl Render {
 
     /// The same, without the memory for a second copy of it.
     pub fn pieces(&self, stream: usize) -> impl Iterator<Item = Cow<'_, [u8]>> {
-        let Stream { unedited, encoding, documents, .. } = &self.streams[stream];
+        let encoding = &self.streams[stream].encoding;
+        self.texts(stream).map(|text| encoding.encode(text))
+    }
+
+    fn texts(&self, stream: usize) -> impl Iterator<Item = &str> {
+        let Stream { unedited, documents, .. } = &self.streams[stream];
         let mut line_end = "";
         let edited = documents.iter().filter(|_| unedited.is_none()).flat_map(move |&index| {
             let document = self.document(index);
             [std::mem::replace(&mut line_end, document.missing_line_end()), document.text()]
         });
-        unedited.iter().map(|text| text.as_str()).chain(edited).map(|text| encoding.encode(text))
+        unedited.iter().map(|text| text.as_str()).chain(edited)
     }
 }
 

@@ -93,6 +93,22 @@ impl<'a> Selector<'a> {
         Self { labels, expressions: self.expressions.clone() }
     }
 
+    /// The same with other keys. A term is dropped if `rename` has none for it.
+    pub fn with_keys(&self, rename: impl Fn(&'a str) -> Option<&'a str>) -> Self {
+        let mut renamed = Self { labels: Labels::default(), expressions: Vec::new() };
+        for (key, value) in &self.labels.pairs {
+            if let Some(key) = rename(key) {
+                renamed.labels.pairs.push((key, value.clone()));
+            }
+        }
+        for term in &self.expressions {
+            if let Some(key) = rename(term.key) {
+                renamed.expressions.push(Expression { key, ..term.clone() });
+            }
+        }
+        renamed
+    }
+
     /// Keys that must be present, each with the values that it may have.
     pub fn required(&self) -> impl Iterator<Item = (&'a str, &[Cow<'a, str>])> {
         let labels = self.labels.pairs.iter().map(|(key, value)| (*key, std::slice::from_ref(value)));

@@ -3,7 +3,7 @@
 /// A text with more is a list of peers or a dashboard, and each mend in it would take a round.
 const MOST_IN_ONE_TEXT: usize = 64;
 
-/// Each part is a slice of the text.
+/// A host that may be a Service's, such as `db.shop:5432`. Each part is a slice of the text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Address<'t> {
     pub scheme: Option<&'t str>,
@@ -19,18 +19,19 @@ pub struct Address<'t> {
     pub is_in_url: bool,
 }
 
-fn is_of_a_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '-' | '.' | '_')
+fn ends_a_word(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && !matches!(c, '-' | '.' | '_')
 }
 
-/// Those that pass `is_wanted`, each once.
+/// The addresses in a text that pass `is_wanted`, each once.
 pub fn all<'t>(text: &'t str, is_wanted: impl Fn(&Address<'t>) -> bool) -> Vec<Address<'t>> {
     let mut found: Vec<Address<'t>> = Vec::new();
-    for (_, address) in scan(text).filter(|(_, address)| is_wanted(address)) {
+    for address in scan(text) {
+        if is_wanted(&address) && found.iter().all(|known| known.whole != address.whole) {
+            found.push(address);
+        }
         if found.len() == MOST_IN_ONE_TEXT {
             break;
-        } else if found.iter().all(|known| known.whole != address.whole) {
-            found.push(address);
         }
     }
     found
@@ -38,22 +39,27 @@ pub fn all<'t>(text: &'t str, is_wanted: impl Fn(&Address<'t>) -> bool) -> Vec<A
 
 /// The text with `new` wherever `old` is the whole of an address.
 pub fn replaced(text: &str, old: &Address<'_>, new: &str) -> String {
-    let (mut result, mut done) = (String::new(), 0);
-    for (start, _) in scan(text).filter(|(_, address)| address.whole == old.whole) {
-        result.extend([&text[done..start], new]);
-        done = start + old.whole.len();
+    let mut result = String::new();
+    let mut copied = 0;
+    for address in scan(text).filter(|address| address.whole == old.whole) {
+        let start = offset(address.whole, text);
+        result.push_str(&text[copied..start]);
+        result.push_str(new);
+        copied = start + old.whole.len();
     }
-    result + &text[done..]
+    result + &text[copied..]
 }
 
-/// Each address and its offset, but for those in comments.
-fn scan(text: &str) -> impl Iterator<Item = (usize, Address<'_>)> {
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
-    let words = lines.flat_map(|line| line.split(|c: char| !is_of_a_word(c)));
-    let hosts = words.filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()));
-    hosts.filter_map(move |host| Some((offset(host, text), around(host, text)?)))
+/// Each address in a text, but for those in comments.
+fn scan(text: &str) -> impl Iterator<Item = Address<'_>> {
+    text.lines()
+        .filter(|line| !line.trim_start().starts_with(['#', ';']))
+        .flat_map(|line| line.split(ends_a_word))
+        .filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()))
+        .filter_map(move |host| around(host, text))
 }
 
+/// Where a slice of `text` starts in it.
 fn offset(slice: &str, text: &str) -> usize {
     slice.as_ptr().addr() - text.as_ptr().addr()
 }
@@ -61,33 +67,57 @@ fn offset(slice: &str, text: &str) -> usize {
 /// The address whose host is this slice of `text`.
 pub fn around<'t>(host: &'t str, text: &'t str) -> Option<Address<'t>> {
     let start = offset(host, text);
-    let (before, after) = (&text[..start], &text[start + host.len()..]);
-    let scheme = before.strip_suffix("://").and_then(|rest| rest.rsplit(|c: char| !is_of_a_word(c)).next());
-    // A variable, a path or a template may supply the rest of the name.
-    let is_partial = before.ends_with(['}', ')', '$', '%', '*', '\\'])
-        || before.ends_with('/') && scheme.is_none()
-        || after.starts_with(['$', '{', '%', '*', '\\']);
-    let written = after.strip_prefix(':').and_then(|rest| rest.split(|c: char| !is_of_a_word(c)).next());
-    let port = written.and_then(|digits| digits.parse::<u16>().ok()).filter(|port| *port > 0);
-    let mut labels = host.split('.');
-    let (name, namespace, zone) = (labels.next()?, labels.next(), labels.next());
-    // In `user:password@host`, the user is no host.
-    let is_user =
-        written.is_some_and(|word| after[word.len() + 1..].starts_with('@')) || after.starts_with('@');
-    if is_partial || is_user || zone.is_some_and(|zone| zone != "svc") || host.contains('_') {
+    let before = &text[..start];
+    let after = &text[start + host.len()..];
+    if is_part_of_a_name(before, after) || is_user(after) || host.contains('_') {
         return None;
     }
-    let length = host.len() + written.filter(|_| port.is_some()).map_or(0, |digits| digits.len() + 1);
+
+    let mut labels = host.split('.');
+    let (name, namespace, zone) = (labels.next()?, labels.next(), labels.next());
+    if zone.is_some_and(|zone| zone != "svc") {
+        return None;
+    }
+
+    let mut end = start + host.len();
+    let mut port = None;
+    if let Some(digits) = word_after_colon(after)
+        && let Ok(number @ 1..) = digits.parse::<u16>()
+    {
+        port = Some(number);
+        end += ":".len() + digits.len();
+    }
+    let scheme = before.strip_suffix("://").and_then(|rest| rest.rsplit(ends_a_word).next());
     Some(Address {
         scheme,
         host,
         name,
         namespace,
-        whole: &text[start..start + length],
+        whole: &text[start..end],
         port,
         is_qualified: zone.is_some(),
         is_in_url: scheme.is_some() || before.ends_with('@'),
     })
+}
+
+/// Whether a variable, a template or a path around a word may supply the rest of its name.
+fn is_part_of_a_name(before: &str, after: &str) -> bool {
+    let is_in_path = before.ends_with('/') && !before.ends_with("://");
+    is_in_path
+        || before.ends_with(['}', ')', '$', '%', '*', '\\'])
+        || after.starts_with(['$', '{', '%', '*', '\\'])
+}
+
+/// In `user@host` and `user:password@host`, the user is no host.
+fn is_user(after: &str) -> bool {
+    match word_after_colon(after) {
+        Some(password) => after[":".len() + password.len()..].starts_with('@'),
+        None => after.starts_with('@'),
+    }
+}
+
+fn word_after_colon(text: &str) -> Option<&str> {
+    text.strip_prefix(':')?.split(ends_a_word).next()
 }
 
 #[cfg(test)]
@@ -95,8 +125,9 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> Vec<&str> {
-        let telling = |own: &Address<'_>| own.port.is_some() || own.is_in_url || own.is_qualified;
-        all(text, telling).iter().map(|own| own.whole).collect()
+        let addresses =
+            all(text, |address| address.port.is_some() || address.is_in_url || address.is_qualified);
+        addresses.iter().map(|address| address.whole).collect()
     }
 
     #[test]

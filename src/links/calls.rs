@@ -3,11 +3,11 @@
 
 use super::graph::Graph;
 use super::link::Link;
-use super::reference::Speaks;
 use crate::facts::x509::Bundle;
 use crate::facts::{Pod, Service, ServicePort, Target, decode_base64};
 use crate::kube::{Edit, Field, Object};
 
+/// One webhook or APIService, as a call from the API server to a Service.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub caller: &'a Object<'a>,
@@ -19,8 +19,10 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn of(link: &'a Link<'a>) -> Option<Self> {
-        let service = link.target().and_then(Target::service);
-        (link.row.speaks == Some(Speaks::Webhook)).then_some(Self { caller: link.from(), service, link })
+        if !link.row.by_api_server {
+            return None;
+        }
+        Some(Self { caller: link.from(), service: link.target().and_then(Target::service), link })
     }
 
     pub fn reference(&self) -> Field<'a> {
@@ -46,7 +48,9 @@ impl<'a> Call<'a> {
 
     /// The Service's port that it reaches.
     pub fn port(&self) -> Option<&'a ServicePort<'a>> {
-        Some(self.link.ports.first()?.reached.first()?.of_service()?.1)
+        let reached = self.link.ports.first()?.reached.first()?;
+        let (_, port) = reached.of_service()?;
+        Some(port)
     }
 
     /// The same for two calls that meet the same listener.
@@ -78,6 +82,6 @@ impl<'a> Graph<'a> {
     /// A call that reaches this port of a pod.
     pub fn call_reaching(&'a self, pod: &'a Pod<'a>, port: u16) -> Option<Call<'a>> {
         let mut calls = self.services_of(pod).flat_map(|service| self.calls_to(service));
-        calls.find(|call| call.port().and_then(|own| pod.resolve(own.target)) == Some(port))
+        calls.find(|call| call.port().and_then(|service_port| pod.resolve(service_port.target)) == Some(port))
     }
 }

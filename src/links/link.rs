@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use super::address::{self, Address};
 use super::made::Made;
-use super::reference::{Content, PortForm, Reference};
+use super::port_row::PortForm;
+use super::reference::{Content, Reference};
 use crate::facts::{Container, Probe, Target, TargetPort};
 use crate::kube::{Field, Kind, Namespace, Object, Pointer, Port, Selector, may_be_same};
+use crate::yaml::Data;
 
+/// What became of looking for an object, a port or a member.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
     Resolved,
@@ -15,6 +18,8 @@ pub enum State {
     Broken,
     /// The input has its target twice, with different content.
     Ambiguous,
+    /// It finds nothing, and its row is `silent`, so only a check that reads the link can judge that.
+    Unmatched,
     Outside(Outside),
 }
 
@@ -30,15 +35,22 @@ pub enum Outside {
     Unseen,
     /// It leads out of the cluster, or gathers from all over it.
     Elsewhere,
+    /// Nothing ever follows it.
+    Unused,
 }
 
 impl State {
+    pub(super) fn silenced_if(self, is_silent: bool) -> Self {
+        if is_silent && self.dangles() { Self::Unmatched } else { self }
+    }
+
     /// Whether it is worth asking what was meant.
     pub fn dangles(self) -> bool {
         matches!(self, Self::Broken | Self::Outside(Outside::Absent))
     }
 }
 
+/// One reference in one object, such as an Ingress's backend, and what it leads to.
 pub struct Link<'a> {
     pub row: &'a Reference,
     /// The place that the row's `each` found.
@@ -48,17 +60,23 @@ pub struct Link<'a> {
     /// For what a provider makes, the maker. Links with equal selectors share them.
     pub targets: Rc<[Target<'a>]>,
     pub made: Option<&'a Made<'a>>,
+    /// For a name such as `${APP}-role`, the object whose name is written the same.
+    pub written_alike: Option<&'a Object<'a>>,
     /// Empty until the link has a target.
     pub ports: Box<[PortLink<'a>]>,
     pub members: Box<[MemberLink<'a>]>,
+    pub definition: Option<Box<DefinitionLink<'a>>>,
 }
 
+/// What a reference asks for.
 pub enum Wanted<'a> {
     Named(Named<'a>),
     Selected(Selected<'a>),
-    Own,
+    /// The referrer itself, as when a probe names a port of its pod.
+    Referrer,
 }
 
+/// A target that is asked for by name.
 #[derive(Clone, Copy)]
 pub struct Named<'a> {
     pub field: Field<'a>,
@@ -81,6 +99,7 @@ impl<'a> Named<'a> {
     }
 }
 
+/// The targets that a selector asks for.
 pub struct Selected<'a> {
     pub field: Field<'a>,
     pub kind: &'a str,
@@ -89,6 +108,7 @@ pub struct Selected<'a> {
     pub namespaces: Vec<Namespace<'a>>,
 }
 
+/// A port that a link asks of its targets, and the ports that it reaches.
 pub struct PortLink<'a> {
     /// The place that the port row's `each` found.
     pub at: Field<'a>,
@@ -102,11 +122,21 @@ pub struct PortLink<'a> {
     pub reached: Rc<[TargetPort<'a>]>,
 }
 
+/// A named part that a link asks of its target, such as a key of a Secret.
 pub struct MemberLink<'a> {
     pub at: Field<'a>,
     pub field: Field<'a>,
     pub wanted: &'a str,
     pub state: State,
+}
+
+/// A name that objects of a third kind define, and the definitions that apply.
+pub struct DefinitionLink<'a> {
+    pub field: Field<'a>,
+    pub state: State,
+    pub found: Vec<Field<'a>>,
+    /// The first of the lists in which it was looked for.
+    pub first_list: Option<Field<'a>>,
 }
 
 impl<'a> Link<'a> {
@@ -139,17 +169,20 @@ impl<'a> Link<'a> {
     /// The policy that answers for its object.
     pub fn policy(&self) -> &'a str {
         let is_key_pair = self.named().is_some_and(|named| named.holds == Some(Content::KeyPair));
-        self.row.key_pair_policy.as_deref().filter(|_| is_key_pair).unwrap_or(&self.row.policy)
+        match &self.row.key_pair_policy {
+            Some(policy) if is_key_pair => policy,
+            _ => &self.row.policy,
+        }
     }
 
     /// The object in the input that it names, not one that a provider makes.
     pub fn target(&self) -> Option<Target<'a>> {
-        self.targets.first().copied().filter(|_| self.made.is_none())
+        if self.made.is_some() { None } else { self.targets.first().copied() }
     }
 
     /// The name of the variable that it fills.
     pub fn variable(&self) -> Option<&'a str> {
-        self.at.get("valueFrom").present().and(self.at.get("name").str())
+        if self.at.get("valueFrom").exists() { self.at.get("name").str() } else { None }
     }
 
     /// Of the container that it stands in.
@@ -162,17 +195,22 @@ impl<'a> Link<'a> {
 
     /// Whether the two are one path of one route, repeated for another host.
     pub fn is_twin_of(&self, other: &Self) -> bool {
-        let path = |link: &Self| {
-            let pointer = link.at.place().pointer;
-            link.from().value.pointer(pointer.rsplit_once("/backend")?.0)?.get("path")
-        };
-        self.from() == other.from() && self.from().kind == Kind::Ingress && path(self) == path(other)
+        self.from() == other.from()
+            && self.from().kind == Kind::Ingress
+            && self.ingress_path() == other.ingress_path()
+    }
+
+    /// The `path` beside the Ingress backend that it stands in.
+    fn ingress_path(&self) -> Option<&'a Data> {
+        let pointer = self.at.place().pointer;
+        let (rule, _) = pointer.rsplit_once("/backend")?;
+        self.from().value.pointer(rule)?.get("path")
     }
 
     /// The ports that it asks for, also while it has no target.
     pub fn port_places(&self) -> Vec<Field<'a>> {
         if let Some(address) = self.address() {
-            return Vec::from_iter(address.port.map(|_| self.at));
+            return if address.port.is_some() { vec![self.at] } else { Vec::new() };
         }
         let Some(row) = &self.row.port else { return Vec::new() };
         let mut places = self.places_of(row.each.as_ref());
@@ -188,12 +226,15 @@ impl<'a> Link<'a> {
     }
 
     fn places_of(&self, each: Option<&Pointer>) -> Vec<Field<'a>> {
-        each.map_or_else(|| vec![self.at], |each| each.each(self.at))
+        match each {
+            Some(path) => path.each(self.at),
+            None => vec![self.at],
+        }
     }
 }
 
 impl<'a> Selected<'a> {
     pub fn looks_in(&self, namespace: Namespace<'a>) -> bool {
-        self.namespaces.iter().any(|own| may_be_same(*own, namespace))
+        self.namespaces.iter().any(|searched| may_be_same(*searched, namespace))
     }
 }

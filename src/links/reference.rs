@@ -5,12 +5,18 @@ use std::collections::BTreeMap;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
+use wildmatch::WildMatch;
 
+use super::definition_row::DefinitionRow;
+use super::port_row::{Layer, PortRow};
 use super::when::{Origin, Trait, When};
+use crate::api::fields::Stakes;
+use crate::facts::PortPurpose;
 use crate::facts::names::is_dns_label;
-use crate::kube::{Field, Object, Pointer, Port};
+use crate::kube::{Field, Object, Pointer};
 use crate::yaml::one_or_many;
 
+/// One kind of reference, as a row of `policies/references/` or of a user's file describes it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Reference {
@@ -26,9 +32,12 @@ pub struct Reference {
     pub when: When,
     #[serde(default)]
     pub unless: When,
+    /// When nothing follows the reference, so that it is no fault if it dangles.
+    pub unused_when: Option<When>,
     pub to: To,
     pub port: Option<PortRow>,
     pub member: Option<MemberRow>,
+    pub definition: Option<DefinitionRow>,
     pub stakes: Stakes,
     pub speaks: Option<Speaks>,
     /// What `graph` writes on the edge.
@@ -41,6 +50,9 @@ pub struct Reference {
     pub kustomize: bool,
     #[serde(default)]
     pub absent: Absent,
+    /// Nothing is reported or guessed if it finds no target. The link is for `graph`, and for checks.
+    #[serde(default)]
+    pub silent: bool,
     /// Why the reference may work although it dangles. It makes every repair unsafe.
     pub caveat: Option<String>,
     /// When the referrer speaks plain text to its port. The first that holds counts.
@@ -49,27 +61,38 @@ pub struct Reference {
     /// It leaves its namespace only where a ReferenceGrant allows that.
     #[serde(default)]
     pub needs_grant: bool,
+    /// The API server makes the call, and verifies it by the `caBundle` at its place.
+    #[serde(default)]
+    pub by_api_server: bool,
+    /// The referrer sets its target's `replicas`.
+    pub scales: Option<ReplicaRange>,
 }
 
+/// Where an autoscaler's bounds are written.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct ReplicaRange {
+    pub min: Pointer,
+    pub max: Pointer,
+    pub default_min: u64,
+    /// The API version of a target that states none.
+    pub default_api_version: Option<String>,
+}
+
+/// A setting under which the referrer calls its port without TLS.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct PlainText {
     pub when: When,
+    /// The Service ports to which it speaks TLS all the same.
+    #[serde(default)]
+    pub unless_port: Vec<When>,
+    /// Without this, a backend of any purpose.
+    pub backend: Option<PortPurpose>,
     /// The fields that make it speak TLS.
     #[serde(default)]
     pub cure: BTreeMap<Pointer, Value>,
     pub caveat: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Stakes {
-    Scrape,
-    Pod,
-    Traffic,
-    Credentials,
-    Privilege,
-    Upgrade,
 }
 
 /// What the referrer speaks to the port.
@@ -79,7 +102,7 @@ pub enum Speaks {
     Http,
     Grpc,
     Metrics,
-    /// The API server's call: HTTPS to a Service's cluster IP.
+    /// HTTPS, to a port that serves webhooks.
     Webhook,
 }
 
@@ -95,6 +118,7 @@ pub enum Absent {
     Usual,
 }
 
+/// How a reference says which target it means.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct To {
@@ -114,13 +138,24 @@ pub struct To {
     pub selector: Option<Pointer>,
     /// A selector that is a plain map.
     pub labels: Option<Pointer>,
+    /// What a key of the selector may start with, and is then read without.
+    #[serde(default)]
+    pub key_prefixes: Vec<String>,
+    /// Patterns for the labels that only the selector's reader sees. Any target may have them.
+    #[serde(default)]
+    pub unseen_labels: Vec<String>,
     /// Where a selector looks: a map with `any` or `matchNames`.
     pub namespaces: Option<Pointer>,
+    /// Where a selector looks: a label selector for Namespaces.
+    pub namespace_selector: Option<Pointer>,
+    /// A field in which an earlier row finds a Service. The selector picks among its pods.
+    pub behind: Option<Pointer>,
     /// It looks in every namespace.
     #[serde(default)]
     pub anywhere: bool,
 }
 
+/// The target's kind: fixed, or written in the referrer.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct KindField {
@@ -133,14 +168,22 @@ pub struct KindField {
     pub api_version: Option<Pointer>,
 }
 
+/// Where the target's name is written, and how.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct NameField {
     pub at: Pointer,
     #[serde(default)]
     pub syntax: Syntax,
+    /// For `addresses`: the URL schemes whose host is not looked up in DNS, as in `s3://bucket`.
+    #[serde(default)]
+    pub skip_schemes: Vec<String>,
+    /// For `addresses`: the words by which a text defines a host of its own, as in `upstream api {`.
+    #[serde(default)]
+    pub defined_by: Vec<String>,
 }
 
+/// How the name stands in its field.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Syntax {
@@ -148,7 +191,8 @@ pub enum Syntax {
     Name,
     /// `namespace/name`
     NamespacedName,
-    /// `name` or `name.namespace.svc`, with any cluster domain. Any other host is outside the cluster.
+    /// `name` or `name.namespace.svc`, with any cluster domain. `name.namespace` names nothing,
+    /// and any other host is outside the cluster.
     ServiceHost,
     /// Text in which any number of Services' hosts stand, each perhaps with a port.
     Addresses,
@@ -163,77 +207,7 @@ pub enum Content {
     RegistryLogin,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct PortRow {
-    pub policy: Option<String>,
-    pub stakes: Option<Stakes>,
-    pub each: Option<Pointer>,
-    at: Pointer,
-    layer: Layer,
-    #[serde(default)]
-    takes: Takes,
-    /// Other ways to write it. Of those that are written, the first counts.
-    #[serde(default)]
-    or: Vec<OtherForm>,
-    pub default: Option<u16>,
-    #[serde(default)]
-    pub required: bool,
-    /// A name goes into a regular expression as it is.
-    #[serde(default)]
-    pub pattern: bool,
-    /// TCP, unless this field says otherwise.
-    pub protocol: Option<Pointer>,
-    pub scheme: Option<Pointer>,
-    pub path: Option<Pointer>,
-    /// The name and number under which the referrer offers the port in turn. The number is the default.
-    pub own_name: Option<Pointer>,
-    pub own_number: Option<Pointer>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct OtherForm {
-    at: Pointer,
-    layer: Layer,
-    #[serde(default)]
-    takes: Takes,
-    #[serde(default)]
-    when: When,
-}
-
-#[derive(Clone, Copy)]
-pub struct PortForm<'a> {
-    pub at: &'a Pointer,
-    pub layer: Layer,
-    pub takes: Takes,
-    pub when: Option<&'a When>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Layer {
-    /// A Service's port.
-    Service,
-    /// A Service's `targetPort`, as it is written.
-    TargetPort,
-    /// A pod's port. A number need not be declared.
-    Container,
-    /// A port that a container declares.
-    Declared,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Takes {
-    Name,
-    Number,
-    /// A number in a string, as in an annotation.
-    Digits,
-    #[default]
-    Either,
-}
-
+/// How a reference names a part of its target, such as a key of a Secret.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MemberRow {
@@ -244,11 +218,14 @@ pub struct MemberRow {
     pub noun: Option<String>,
 }
 
+/// The parts of a target that a member is looked up among.
 #[derive(Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub enum Members {
     Keys,
     Volumes,
+    /// The names of the ports of the container in which the reference stands.
+    Ports,
     /// The names at this path of the target.
     At(Pointer),
 }
@@ -260,42 +237,12 @@ impl TryFrom<String> for Members {
         match text.as_str() {
             "keys" => Ok(Self::Keys),
             "volumes" => Ok(Self::Volumes),
+            "ports" => Ok(Self::Ports),
             path if path.starts_with('/') => Pointer::try_from(text).map(Self::At),
-            _ => Err("`of` is `keys`, `volumes`, or a path such as /spec/listeners/*/name".to_owned()),
+            _ => {
+                Err("`of` is `keys`, `volumes`, `ports`, or a path such as /spec/listeners/*/name".to_owned())
+            }
         }
-    }
-}
-
-impl Takes {
-    /// The port as a field of this type reads it. `None` if it has the wrong type.
-    pub fn read(self, written: Port<'_>) -> Option<Port<'_>> {
-        match (self, written) {
-            (Self::Digits, _) => written.digits().map(Port::Number),
-            (Self::Name, Port::Number(_)) | (Self::Number, Port::Name(_)) => None,
-            _ => Some(written),
-        }
-    }
-}
-
-impl PortForm<'_> {
-    pub fn is_on_pods(self) -> bool {
-        self.layer != Layer::Service
-    }
-}
-
-impl PortRow {
-    pub fn first_form(&self) -> PortForm<'_> {
-        PortForm { at: &self.at, layer: self.layer, takes: self.takes, when: None }
-    }
-
-    pub fn forms(&self) -> impl Iterator<Item = PortForm<'_>> + Clone {
-        let others = self.or.iter().map(|form| PortForm {
-            at: &form.at,
-            layer: form.layer,
-            takes: form.takes,
-            when: Some(&form.when),
-        });
-        std::iter::once(self.first_form()).chain(others)
     }
 }
 
@@ -304,6 +251,7 @@ impl MemberRow {
         self.noun.as_deref().unwrap_or(match self.of {
             Members::Keys => "key",
             Members::Volumes => "volume",
+            Members::Ports => "port",
             Members::At(_) => "member",
         })
     }
@@ -321,6 +269,11 @@ impl Reference {
         self.to.name.as_ref().map_or(Syntax::Name, |name| name.syntax)
     }
 
+    /// Whether it has a way to say which namespace its target is in.
+    pub fn can_state_namespace(&self) -> bool {
+        self.to.namespace.is_some() || self.syntax() != Syntax::Name
+    }
+
     pub fn port_policy(&self) -> &str {
         self.port.as_ref().and_then(|port| port.policy.as_deref()).unwrap_or(&self.policy)
     }
@@ -335,54 +288,125 @@ impl Reference {
 
     /// The key at fault, as a JSON Pointer, and why the row could never work.
     pub fn validate(&self) -> Result<(), (&'static str, &'static str)> {
-        let To { own, kind, name, selector, labels, namespace, .. } = &self.to;
-        let ways = [*own, name.is_some(), selector.is_some(), labels.is_some()];
-        let fixed_kind = kind.as_ref().and_then(|kind| kind.default.as_deref());
-        let forms = self.port.iter().flat_map(PortRow::forms).map(|form| form.at);
-        let members = self.member.iter().map(|member| &member.at);
-        let mut fields = name
-            .iter()
-            .map(|name| &name.at)
-            .chain(namespace)
-            .chain(selector)
-            .chain(labels)
-            .chain(forms)
-            .chain(members);
         self.from.validate().map_err(|cause| ("/from", cause))?;
-        Err(if !self.policies().all(is_dns_label) {
-            ("/policy", "an id is made of lower-case letters, digits and dashes")
-        } else if self.source.trim().is_empty() {
-            ("/source", "`source` must say where the row's facts come from")
-        } else if ways.iter().filter(|given| **given).count() != 1 {
-            ("/to", "`to` takes one of `name`, `selector`, `labels` and `own`")
-        } else if !own && kind.as_ref().is_none_or(|kind| kind.at.is_none() && kind.default.is_none()) {
-            ("/to", "`to` needs the target's `kind`")
-        } else if fixed_kind.is_some_and(|kind| !kind.starts_with(|c: char| c.is_ascii_uppercase())) {
-            (
+        if !self.policies().all(is_dns_label) {
+            return Err(("/policy", "an id is made of lower-case letters, digits and dashes"));
+        }
+        if self.source.trim().is_empty() {
+            return Err(("/source", "`source` must say where the row's facts come from"));
+        }
+        self.to.validate()?;
+        self.validate_reach()?;
+        let names_a_part = self.port.is_some()
+            || self.member.is_some()
+            || self.definition.is_some()
+            || self.from.part == Some(Trait::Probe);
+        if self.to.own && !names_a_part {
+            return Err(("/to/own", "`own` needs a `port` or a `member`"));
+        }
+        if self.single_fields().into_iter().any(Pointer::has_wildcard) {
+            return Err((
+                "/to",
+                "only `each` may hold `*`; the other paths start at the places that it finds",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Some ways to find a target or port have no guesser, or need a certain start.
+    fn validate_reach(&self) -> Result<(), (&'static str, &'static str)> {
+        let to = &self.to;
+        if to.is_selector() && !self.silent && !matches!(to.fixed_kind(), Some("Pod" | "Service")) {
+            return Err((
                 "/to/kind",
-                "a kind starts with a capital, as in Service; for a field that holds it, write {at: /kind}",
-            )
-        } else if !own && name.is_none() && !matches!(fixed_kind, Some("Pod" | "Service")) {
-            ("/to/kind", "a selector picks objects of the kind Pod or Service")
-        } else if *own && self.port.is_none() && self.member.is_none() && self.from.part != Some(Trait::Probe)
+                "a selector picks objects of the kind Pod or Service, unless its row is `silent`",
+            ));
+        }
+        if (to.behind.is_some() || to.namespace_selector.is_some()) && !(to.is_selector() && self.silent) {
+            return Err((
+                "/to",
+                "`behind` and `namespaceSelector` need a selector, and a row that is `silent`",
+            ));
+        }
+        if let Some(port) = &self.port
+            && !port.silent
+            && port.forms().any(|form| form.layer == Layer::Fronting)
         {
-            ("/to/own", "`own` needs a `port` or a `member`")
-        } else if fields.any(Pointer::has_wildcard) {
-            ("/to", "only `each` may hold `*`; the other paths start at the places that it finds")
-        } else {
-            return Ok(());
-        })
+            return Err(("/port", "a port on the layer `fronting` must be `silent`"));
+        }
+        let names_a_port = self.member.as_ref().is_some_and(|member| member.of == Members::Ports);
+        if names_a_port && !(to.own && self.from.part == Some(Trait::Container)) {
+            return Err(("/member/of", "`ports` needs `from: {trait: container}` and `to: {own: true}`"));
+        }
+        if self.definition.as_ref().is_some_and(|definition| definition.kind.is_empty()) {
+            return Err(("/definition/kind", "`kind` must say which objects define the name"));
+        }
+        Ok(())
+    }
+
+    /// The paths that must lead to one field.
+    fn single_fields(&self) -> Vec<&Pointer> {
+        let mut paths = Vec::new();
+        paths.extend(self.to.name.as_ref().map(|name| &name.at));
+        paths.extend(&self.to.namespace);
+        paths.extend(&self.to.selector);
+        paths.extend(&self.to.labels);
+        paths.extend(&self.to.namespace_selector);
+        paths.extend(&self.to.behind);
+        if let Some(definition) = &self.definition {
+            paths.extend([&definition.at, &definition.list]);
+        }
+        paths.extend(self.member.as_ref().map(|member| &member.at));
+        if let Some(port) = &self.port {
+            paths.extend(port.forms().map(|form| form.at));
+        }
+        paths
     }
 }
 
+impl To {
+    fn is_selector(&self) -> bool {
+        self.selector.is_some() || self.labels.is_some()
+    }
+
+    fn fixed_kind(&self) -> Option<&str> {
+        self.kind.as_ref()?.default.as_deref()
+    }
+
+    /// The label that a key of the selector stands for. `None` if no render shows that label.
+    pub fn label_of_key<'k>(&self, key: &'k str) -> Option<&'k str> {
+        let label = self.key_prefixes.iter().find_map(|prefix| key.strip_prefix(prefix)).unwrap_or(key);
+        let is_unseen = self.unseen_labels.iter().any(|pattern| WildMatch::new(pattern).matches(label));
+        if is_unseen { None } else { Some(label) }
+    }
+
+    fn validate(&self) -> Result<(), (&'static str, &'static str)> {
+        let ways = [self.own, self.name.is_some(), self.selector.is_some(), self.labels.is_some()];
+        if ways.iter().filter(|given| **given).count() != 1 {
+            return Err(("/to", "`to` takes one of `name`, `selector`, `labels` and `own`"));
+        }
+        let has_kind = self.kind.as_ref().is_some_and(|kind| kind.at.is_some() || kind.default.is_some());
+        if !self.own && !has_kind {
+            return Err(("/to", "`to` needs the target's `kind`"));
+        }
+        if self.fixed_kind().is_some_and(|kind| !kind.starts_with(|c: char| c.is_ascii_uppercase())) {
+            return Err((
+                "/to/kind",
+                "a kind starts with a capital, as in Service; for a field that holds it, write {at: /kind}",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Reads a map, or a string that is short for a map with only `key`.
 fn short_or_map<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     from: D,
     key: &str,
 ) -> Result<Option<T>, D::Error> {
     let value = Value::deserialize(from)?;
-    T::deserialize(if value.is_string() { json!({key: value}) } else { value })
-        .map(Some)
-        .map_err(D::Error::custom)
+    let map = if value.is_string() { json!({key: value}) } else { value };
+    T::deserialize(map).map(Some).map_err(D::Error::custom)
 }
 
 fn kind_or_map<'de, D: Deserializer<'de>>(from: D) -> Result<Option<KindField>, D::Error> {

@@ -7,6 +7,7 @@ use super::reference::Reference;
 use super::table::Table;
 use crate::kube::{Kind, KindRow, Kinds, Object};
 
+/// The rows in one of the user's files.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct RowFile {
@@ -18,15 +19,17 @@ pub struct RowFile {
 impl RowFile {
     /// The JSON Pointer of the first mistake, and its cause.
     pub fn validate(&self) -> Result<(), (String, &'static str)> {
-        let references =
-            self.references.iter().map(Reference::validate).enumerate().map(|row| ("references", row));
-        let provides = self.provides.iter().map(Provider::validate).enumerate().map(|row| ("provides", row));
-        references.chain(provides).try_for_each(|(list, (index, checked))| {
-            checked.map_err(|(within, cause)| (format!("/{list}/{index}{within}"), cause))
-        })
+        for (index, row) in self.references.iter().enumerate() {
+            row.validate().map_err(|(within, cause)| (format!("/references/{index}{within}"), cause))?;
+        }
+        for (index, row) in self.provides.iter().enumerate() {
+            row.validate().map_err(|(within, cause)| (format!("/provides/{index}{within}"), cause))?;
+        }
+        Ok(())
     }
 }
 
+/// Every row that a run knows, built in or the user's.
 #[derive(Debug, Default)]
 pub struct Rows {
     pub kinds: Kinds,
@@ -47,29 +50,34 @@ impl Rows {
 
     pub fn add(&mut self, file: RowFile) {
         self.kinds.extend(file.kinds);
-        file.references.into_iter().for_each(|row| self.references.add(row, |row| Some(&row.from)));
-        file.provides.into_iter().for_each(|row| self.provides.add(row, |row| row.from.as_ref()));
+        for row in file.references {
+            self.references.add(row, |row| Some(&row.from));
+        }
+        for row in file.provides {
+            self.provides.add(row, |row| row.from.as_ref());
+        }
     }
 
-    /// The kinds that the user's rows start at or lead to.
-    pub fn kinds_read_by_own(&self) -> impl Iterator<Item = &str> {
-        let references = self.references.own().flat_map(|row| {
-            let target =
-                row.to.kind.iter().flat_map(|kind| kind.at.as_ref().map(|_| "*").or(kind.default.as_deref()));
-            row.from.kind.iter().map(String::as_str).chain(target)
-        });
-        references.chain(
-            self.provides
-                .own()
-                .flat_map(|row| row.from.iter().flat_map(|from| &from.kind))
-                .map(String::as_str),
-        )
+    /// The kinds that the user's rows start at or lead to. `*` is any.
+    pub fn kinds_in_user_rows(&self) -> Vec<&str> {
+        let mut kinds = Vec::new();
+        for row in self.references.user_rows() {
+            kinds.extend(row.from.kind.iter().map(String::as_str));
+            match &row.to.kind {
+                Some(kind) if kind.at.is_some() => kinds.push("*"),
+                Some(kind) => kinds.extend(kind.default.as_deref()),
+                None => {}
+            }
+        }
+        for from in self.provides.user_rows().filter_map(|row| row.from.as_ref()) {
+            kinds.extend(from.kind.iter().map(String::as_str));
+        }
+        kinds
     }
 
     /// Whether an operator may run pods for a custom resource, unlike one that only refers or makes a Secret.
     pub fn may_run_pods(&self, object: &Object<'_>) -> bool {
-        !self.describe(object)
-            || self.provides.of(object).any(|row| !matches!(row.makes.kind.as_str(), "Secret" | "ConfigMap"))
+        !self.describe(object) || self.provides.of(object).any(|row| row.makes.is_more_than_data())
     }
 
     /// Whether a row says what this kind refers to or makes, so that nothing else need be suspected of it.

@@ -6,6 +6,7 @@ use super::reference::Speaks;
 use crate::facts::TargetPort;
 use crate::kube::{Field, Kind};
 
+/// One endpoint of a ServiceMonitor or PodMonitor, and the ports that it scrapes.
 #[derive(Clone, Copy)]
 pub struct Endpoint<'a> {
     pub at: Field<'a>,
@@ -14,8 +15,10 @@ pub struct Endpoint<'a> {
 
 impl<'a> Endpoint<'a> {
     pub fn of(link: &Link<'a>, port: &'a PortLink<'a>) -> Option<Self> {
-        let is_monitor = link.row.speaks == Some(Speaks::Metrics) && link.from().kind == Kind::Monitor;
-        is_monitor.then_some(Self { at: port.at, scraped: &port.reached })
+        if link.row.speaks != Some(Speaks::Metrics) || link.from().kind != Kind::Monitor {
+            return None;
+        }
+        Some(Self { at: port.at, scraped: &port.reached })
     }
 
     pub fn uses_tls(self) -> bool {
@@ -23,25 +26,26 @@ impl<'a> Endpoint<'a> {
     }
 
     /// Whether a relabeling decides its address or scheme, rather than the endpoint's own fields.
-    pub fn is_redirected(self, graph: &Graph<'a>) -> bool {
-        let writes = |holder: Field<'a>| {
-            let rules = holder.get("relabelings").items().chain(holder.get("relabelConfigs").items());
-            let mut labels =
-                rules.filter_map(|rule| rule.get("targetLabel").str().or(rule.get("target_label").str()));
-            labels.any(|label| matches!(label, "__address__" | "__scheme__"))
-        };
-        writes(self.at) || self.scrape_classes(graph).any(writes)
+    pub fn is_redirected(self, graph: &'a Graph<'a>) -> bool {
+        relabels_address(self.at) || self.scrape_classes(graph).any(relabels_address)
     }
 
     /// The classes that the render's Prometheus objects would apply to this endpoint.
-    pub fn scrape_classes(self, graph: &Graph<'a>) -> impl Iterator<Item = Field<'a>> {
-        let named = self.at.object.spec().get("scrapeClass").str();
-        let classes =
-            graph.all(Kind::Prometheus).iter().flat_map(|server| server.spec().get("scrapeClasses").items());
-        classes.filter(move |class| {
-            named.map_or(class.get("default").is_true(), |name| class.get("name").str() == Some(name))
-        })
+    pub fn scrape_classes(self, graph: &'a Graph<'a>) -> impl Iterator<Item = Field<'a>> {
+        let definitions = graph.links_from(self.at.object).iter().filter_map(|link| link.definition.as_ref());
+        definitions.flat_map(|definition| definition.found.iter().copied())
     }
+}
+
+/// Whether an endpoint or a scrape class has a relabeling that writes the address or the scheme.
+fn relabels_address(holder: Field<'_>) -> bool {
+    for rule in holder.get("relabelings").items().chain(holder.get("relabelConfigs").items()) {
+        let label = rule.get("targetLabel").str().or(rule.get("target_label").str());
+        if matches!(label, Some("__address__" | "__scheme__")) {
+            return true;
+        }
+    }
+    false
 }
 
 impl<'a> Graph<'a> {

@@ -8,6 +8,9 @@ use crate::kube::{Kind, Namespace, Object, may_be_same};
 pub const INJECT_FROM: &str = "cert-manager.io/inject-ca-from";
 pub const INJECT_FROM_SECRET: &str = "cert-manager.io/inject-ca-from-secret";
 
+/// Issuers may sign for each other in a circle, so the way to the root needs a bound.
+const LONGEST_CHAIN: usize = 8;
+
 /// The CA that a Certificate's Secret gets as `ca.crt`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Authority<'a> {
@@ -53,7 +56,6 @@ impl<'a> Graph<'a> {
     }
 
     pub fn authority(&'a self, mut certificate: &'a Object<'a>) -> Authority<'a> {
-        const LONGEST_CHAIN: usize = 8;
         for _ in 0..LONGEST_CHAIN {
             let Some(issuer) = self.issuer(certificate) else { break };
             match self.signing_certificate(issuer) {
@@ -68,13 +70,16 @@ impl<'a> Graph<'a> {
 
     /// `None` if the render does not show.
     pub fn have_one_authority(&'a self, one: &'a Object<'a>, other: &'a Object<'a>) -> Option<bool> {
-        match (self.authority(one), self.authority(other)) {
-            _ if one == other => Some(true),
-            (Authority::Root(one), Authority::Root(other)) => Some(one == other),
-            (Authority::Private(one), Authority::Private(other)) if one == other => Some(true),
-            _ => (one.spec().get("issuerRef").json() == other.spec().get("issuerRef").json()
-                && self.issuer(one).is_none())
-            .then_some(true),
+        if one == other {
+            return Some(true);
         }
+        match (self.authority(one), self.authority(other)) {
+            (Authority::Root(one), Authority::Root(other)) => return Some(one == other),
+            (Authority::Private(one), Authority::Private(other)) if one == other => return Some(true),
+            _ => {}
+        }
+        // Both may name one issuer that the render lacks.
+        let name_one_issuer = one.spec().get("issuerRef").json() == other.spec().get("issuerRef").json();
+        if name_one_issuer && self.issuer(one).is_none() { Some(true) } else { None }
     }
 }

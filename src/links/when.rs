@@ -6,9 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use wildmatch::WildMatch;
 
-use crate::kube::{Field, Object, Pointer};
+use crate::kube::{Field, Object, Pointer, is_filled_in_later};
 use crate::yaml::{Data, one_or_many};
 
+/// A row's `from`: the kinds, or the part of every workload, that it starts at.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Origin {
@@ -48,26 +49,35 @@ impl Origin {
 
     /// Visits the fields at which a row's paths start in an object of one of its kinds.
     fn visit_bases<'a>(&self, object: &'a Object<'a>, mut visit: impl FnMut(Field<'a>)) {
-        let pod = || object.pod_template().map(|template| template.get("spec")).into_iter();
-        match self.part {
-            None if self.group.is_empty() || self.group.iter().any(|group| group == object.group()) => {
+        let Some(part) = self.part else {
+            if self.group.is_empty() || self.group.iter().any(|group| group == object.group()) {
                 visit(object.root());
             }
-            None | Some(Trait::Probe) => {}
-            Some(Trait::Template) => object.pod_template().into_iter().for_each(visit),
-            Some(Trait::Pod) => pod().for_each(visit),
-            Some(Trait::Container) => pod()
-                .flat_map(|spec| spec.get("containers").items().chain(spec.get("initContainers").items()))
-                .for_each(visit),
+            return;
+        };
+        let Some(template) = object.pod_template() else { return };
+        let pod = template.get("spec");
+        match part {
+            Trait::Template => visit(template),
+            Trait::Pod => visit(pod),
+            Trait::Container => {
+                pod.get("containers").items().chain(pod.get("initContainers").items()).for_each(visit);
+            }
+            // An operator's probes are written nowhere, so these come from the facts.
+            Trait::Probe => {}
         }
     }
 
     /// The places that `each` finds there, and for which `when` holds.
     pub fn places<'a>(&self, object: &'a Object<'a>, each: &[Pointer], when: &When) -> Vec<Field<'a>> {
         let mut places = Vec::new();
-        self.visit_bases(object, |base| match each {
-            [] => places.push(base),
-            paths => paths.iter().for_each(|path| path.add_each(base, &mut places)),
+        self.visit_bases(object, |base| {
+            if each.is_empty() {
+                places.push(base);
+            }
+            for path in each {
+                path.add_each(base, &mut places);
+            }
         });
         places.retain(|place| when.holds(*place));
         places
@@ -75,6 +85,7 @@ impl Origin {
 }
 
 /// The values that each of some fields may have. Null stands for none, and `*` for any text.
+/// Where a path holds `*`, one item with such a value is enough.
 #[derive(Debug, Default, Deserialize)]
 pub struct When(BTreeMap<Pointer, Vec<Value>>);
 
@@ -84,16 +95,46 @@ impl When {
     }
 
     pub fn holds(&self, base: Field<'_>) -> bool {
+        self.holds_by(base, is_among)
+    }
+
+    /// Whether it holds for some value of each field that is substituted later.
+    pub fn may_hold(&self, base: Field<'_>) -> bool {
+        self.holds_by(base, |written, allowed| is_among(written, allowed) || is_open(written))
+    }
+
+    /// Whether it holds, and by no field that is substituted later.
+    pub fn surely_holds(&self, base: Field<'_>) -> bool {
+        self.holds_by(base, |written, allowed| is_among(written, allowed) && !is_open(written))
+    }
+
+    fn holds_by(&self, base: Field<'_>, accepts: impl Fn(&Data, &[Value]) -> bool) -> bool {
         self.0.iter().all(|(path, allowed)| {
-            let own = Some(path.get(base).json()).filter(|own| !own.is_null() && **own != "");
-            allowed.iter().any(|value| {
-                own.map_or(value.is_null(), |own| own == value || value == "*" || is_like(own, value))
-            })
+            if path.has_wildcard() {
+                let items = path.each(base);
+                if !items.is_empty() {
+                    return items.iter().any(|item| accepts(item.json(), allowed));
+                }
+            }
+            accepts(path.get(base).json(), allowed)
         })
     }
 }
 
-fn is_like(own: &Data, pattern: &Value) -> bool {
-    let pattern = pattern.as_str().filter(|pattern| pattern.contains('*'));
-    own.as_str().zip(pattern).is_some_and(|(own, pattern)| WildMatch::new(pattern).matches(own))
+fn is_open(written: &Data) -> bool {
+    written.as_str().is_some_and(is_filled_in_later)
+}
+
+fn is_among(written: &Data, allowed: &[Value]) -> bool {
+    if written.is_null() || *written == "" {
+        return allowed.contains(&Value::Null);
+    }
+    allowed.iter().any(|value| written == value || value == "*" || matches_pattern(written, value))
+}
+
+fn matches_pattern(written: &Data, pattern: &Value) -> bool {
+    match (written.as_str(), pattern.as_str()) {
+        (Some(text), Some(pattern)) if pattern.contains('*') => WildMatch::new(pattern).matches(text),
+        _ => false,
+    }
 }

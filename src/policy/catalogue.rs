@@ -3,67 +3,76 @@
 use anyhow::{Context, Result};
 
 use super::definition::{Check, Policy, Rule};
+use super::{certificates, probes, routes, scrapes, shape, upgrades, workloads};
 use crate::yaml::Embedded;
 
 /// Each with what it checks beside its dangling links. Of two repairs that touch the same place, the
 /// earlier policy's lands first.
 const CHECKS: &[(&str, &[Check])] = &[
-    ("removed-api", &[super::shape::removed_api::check]),
-    ("value-type", &[super::shape::value_type::check]),
-    ("misplaced-field", &[super::shape::misplaced_field::check]),
-    ("duplicate-entry", &[super::shape::duplicate_entry::check]),
-    ("port-name", &[super::shape::port_name::check]),
-    ("template-residue", &[super::shape::template_residue::check]),
-    ("probe-port", &[super::probe_port::check, super::exec_probe::check_port]),
-    ("probe-mtls", &[super::probe_mtls::check]),
-    ("probe-scheme", &[super::probe_scheme::check, super::exec_probe::check_scheme]),
-    ("probe-auth", &[super::probe_auth::check]),
-    ("service-target-port", &[super::service_target_port::check]),
-    ("service-selector", &[super::service_selector::check]),
-    ("service-address", &[super::service_address::check]),
-    ("route-backend", &[super::gateway::check_backend_grants, super::istio::check_subsets]),
-    ("route-scheme", &[super::route_scheme::check]),
-    ("route-tls", &[super::route_tls::check, super::gateway::check_certificate_grants]),
+    ("removed-api", &[shape::removed_api::check]),
+    ("value-type", &[shape::value_type::check]),
+    ("misplaced-field", &[shape::misplaced_field::check]),
+    ("duplicate-entry", &[upgrades::ownership::check, shape::duplicate_entry::check]),
+    ("port-name", &[shape::port_name::check]),
+    ("template-residue", &[shape::template_residue::check]),
+    ("invalid-value", &[shape::invalid_value::check]),
+    ("missing-field", &[shape::missing_field::check]),
+    ("conflicting-field", &[shape::conflicting_field::check]),
+    ("probe-port", &[probes::port::check, probes::exec::check_port]),
+    ("probe-mtls", &[probes::mtls::check]),
+    ("probe-scheme", &[probes::scheme::check, probes::exec::check_scheme]),
+    ("probe-auth", &[probes::auth::check]),
+    ("service-target-port", &[routes::service_target_port::check]),
+    ("service-selector", &[routes::service_selector::check]),
+    ("service-address", &[routes::service_address::check]),
+    ("route-backend", &[routes::gateway::check_backend_grants, routes::istio::check_subsets]),
+    ("route-scheme", &[routes::scheme::check]),
+    ("route-tls", &[routes::tls::check, routes::gateway::check_certificate_grants]),
     (
         "route-parent",
-        &[super::gateway::check_listeners, super::istio::check_hosts, super::istio::check_ports],
+        &[routes::gateway::check_listeners, routes::istio::check_hosts, routes::istio::check_ports],
     ),
     ("monitor-port", &[]),
-    ("monitor-selector", &[super::monitor_selector::check]),
-    ("monitor-scheme", &[super::monitor_scheme::check]),
-    ("monitor-server-name", &[super::monitor_server_name::check]),
-    ("inject-ca", &[super::inject_ca::check]),
-    ("certificate-dns-names", &[super::certificate_dns_names::check]),
-    ("certificate-issuer", &[super::certificate_issuer::check]),
+    ("monitor-selector", &[scrapes::selector::check]),
+    ("monitor-scheme", &[scrapes::scheme::check]),
+    ("monitor-server-name", &[scrapes::server_name::check]),
+    ("inject-ca", &[certificates::inject_ca::check]),
+    ("certificate-dns-names", &[certificates::dns_names::check]),
+    ("certificate-issuer", &[certificates::issuer::check]),
     ("certificate-secret", &[]),
     ("webhook-service", &[]),
-    ("webhook-certificate", &[super::webhook_certificate::check]),
-    ("webhook-replica-ca", &[super::webhook_replica_ca::check]),
+    ("webhook-certificate", &[certificates::webhook::check]),
+    ("webhook-replica-ca", &[certificates::replica_ca::check]),
     ("config-reference", &[]),
-    ("volume-reference", &[super::volume_reference::check]),
+    ("volume-reference", &[workloads::volume::check]),
     ("service-account", &[]),
     ("rbac-binding", &[]),
-    ("statefulset-service", &[super::statefulset_service::check]),
-    ("network-policy", &[super::network_policy::check]),
-    ("scale-target", &[super::scale_target::check]),
-    ("disruption-budget", &[super::disruption_budget::check]),
-    ("workload-selector", &[super::workload_selector::check]),
-    ("hook-order", &[super::hook_order::check]),
+    ("statefulset-service", &[workloads::statefulset_service::check]),
+    ("network-policy", &[routes::network_policy::check]),
+    ("scale-target", &[workloads::scale_target::check]),
+    ("disruption-budget", &[workloads::disruption_budget::check]),
+    ("workload-selector", &[workloads::selector::check]),
+    ("hook-order", &[workloads::hook_order::check]),
+    ("immutable-field", &[upgrades::immutable_field::check]),
+    (upgrades::loss::ID, &[upgrades::loss::check]),
+    ("regenerated-secret", &[upgrades::regenerated_secret::check]),
 ];
 
+/// Each file's id, its mode as JSON, and all of it as JSON.
+const FILES: &[(Option<&str>, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/policies.rs"));
+
 pub fn built_in() -> Result<Vec<Policy>> {
-    /// Each file's id, its mode as JSON, and all of it as JSON.
-    const FILES: &[(Option<&str>, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/policies.rs"));
-    let policy = |&(id, checks): &(&str, &'static [Check])| {
-        let file = FILES.iter().find(|(own, ..)| *own == Some(id));
+    let mut policies = Vec::new();
+    for &(id, checks) in CHECKS {
+        let file = FILES.iter().find(|(file_id, ..)| *file_id == Some(id));
         let (_, mode, description) = file.with_context(|| format!("policies/{id}.yaml is missing"))?;
-        Ok(Policy {
+        policies.push(Policy {
             id: id.to_owned(),
             mode: serde_json::from_str(mode)?,
             description: Embedded::json(description),
             rule: Rule::BuiltIn(checks),
             follows_links: true,
-        })
-    };
-    CHECKS.iter().map(policy).collect()
+        });
+    }
+    Ok(policies)
 }

@@ -4,7 +4,6 @@ use serde::Deserialize;
 
 use super::user;
 use crate::finding::{Finding, Severity};
-use crate::infer::upgrade;
 use crate::kube::Kind;
 use crate::links::Graph;
 use crate::yaml::Embedded;
@@ -91,50 +90,39 @@ impl Policy {
         if let Rule::User(rule) = &self.rule { &rule.kinds_read } else { &[] }
     }
 
+    /// `None` for a built-in policy or a reference row, whose proposals the gate judges.
+    pub fn is_safe_by_its_author(&self) -> Option<bool> {
+        if let Rule::User(rule) = &self.rule { Some(rule.is_safe) } else { None }
+    }
+
     /// Its findings, with those of its `dangling` links. Only a user's policy can fail.
-    pub fn check<'a>(
-        &self,
-        graph: &'a Graph<'a>,
-        mut dangling: Vec<Finding>,
-    ) -> anyhow::Result<Vec<Finding>> {
-        let mut findings = Vec::new();
+    pub fn check<'a>(&self, graph: &'a Graph<'a>, dangling: Vec<Finding>) -> anyhow::Result<Vec<Finding>> {
+        let mut findings = dangling;
         match &self.rule {
-            Rule::BuiltIn(checks) => dangling.extend(checks.iter().flat_map(|check| check(graph))),
-            Rule::User(rule) => findings = rule.check(graph)?,
+            Rule::User(rule) => return rule.check(graph),
+            Rule::BuiltIn(checks) => findings.extend(checks.iter().flat_map(|check| check(graph))),
         }
-        findings.extend(
-            dangling
-                .into_iter()
-                .map(|finding| allow_for_kustomize(graph, allow_for_upgrades(graph, finding))),
-        );
+        for finding in &mut findings {
+            if kustomize_may_cure(graph, finding) {
+                finding.severity = Severity::Warning;
+                finding.may_be_cured_later = true;
+            }
+        }
         Ok(findings)
     }
-}
-
-/// An object that is rejected cannot have been installed, so any edit to it is fine.
-fn allow_for_upgrades<'a>(graph: &Graph<'a>, mut finding: Finding) -> Finding {
-    let mut edits = finding.repair.iter().flat_map(|repair| &repair.edits).filter(|_| !finding.is_rejected);
-    if let Some(risk) = edits.find_map(|edit| upgrade::risk(&graph.objects[edit.object], edit)) {
-        finding.repair = finding.repair.map(|repair| repair.risking(risk));
-    }
-    finding
 }
 
 /// After its functions have run, Kustomize expands `vars` and follows the name references that the
 /// user has configured. We see neither setting, so such a fault is not proved. Its repair writes
 /// what Kustomize would.
-fn allow_for_kustomize<'a>(graph: &Graph<'a>, mut finding: Finding) -> Finding {
-    let object = &graph.objects[finding.place.object];
-    let pointer = finding.place.pointer.as_str();
-    let is_variable = object
-        .value
-        .pointer(pointer)
-        .and_then(|value| value.as_str())
-        .is_some_and(|text| text.contains("$("));
-    let is_configurable = pointer.ends_with("/issuerRef/name")
-        || object.kind == Kind::Definition && pointer.ends_with("/service/name");
-    if (is_variable || is_configurable) && object.is_in_kustomize_build() {
-        finding.severity = Severity::Warning;
+fn kustomize_may_cure<'a>(graph: &Graph<'a>, finding: &Finding) -> bool {
+    let object = graph.object(finding.place.object);
+    if !object.is_in_kustomize_build() {
+        return false;
     }
-    finding
+    let pointer = finding.place.pointer.as_str();
+    let text = object.value.pointer(pointer).and_then(|value| value.as_str());
+    text.is_some_and(|text| object.awaits_a_value_in(text))
+        || pointer.ends_with("/issuerRef/name")
+        || object.kind == Kind::Definition && pointer.ends_with("/service/name")
 }

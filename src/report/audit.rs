@@ -1,13 +1,25 @@
 //! All that a command has checked: one render or many, and where each came from.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::path::Path;
+
 use serde::Serialize;
 
 use super::baseline::{Baseline, Known};
 use super::fingerprint;
+use super::redact::{Private, Reader, Redaction};
 use crate::engine::{Gap, Outcome, Verdict};
 
 /// The kind of gap that `--vary` leaves when it runs out of renders.
 pub const UNTRIED: &str = "setting";
+/// The kind of gap that a release with no objects leaves.
+pub const EMPTY: &str = "empty source";
+/// The reason of the gap that an exempt release leaves.
+pub const EXEMPT: &str = "it is exempt";
+/// The source of a render that is no file of the checkout.
+pub const STREAM: &str = "-";
+const VARY: &str = "--vary";
 
 #[derive(Default)]
 pub struct Audit<'p> {
@@ -22,6 +34,21 @@ pub struct Audit<'p> {
     pub skipped: Vec<String>,
     /// How many renders `--vary` has tried.
     pub trials: Option<usize>,
+    /// The credentials among the values of releases, and what those take from Secrets.
+    pub private: Vec<Private>,
+    pub extent: Extent,
+    pub redaction: OnceCell<Redaction>,
+}
+
+/// What a run has read, so that a baseline keeps its entries from anywhere else.
+#[derive(Debug, Default)]
+pub struct Extent {
+    /// From the top of the checkout, each read in full.
+    pub paths: Vec<String>,
+    /// The flags that choose among the renders of one source.
+    pub flags: Vec<String>,
+    pub is_rendered: bool,
+    pub is_varied: bool,
 }
 
 /// What could not be rendered. It is among the gaps too.
@@ -49,8 +76,12 @@ pub struct Origin {
     pub command: Vec<String>,
     /// Under `--vary`, the values that it was rendered with.
     pub shown_by: Option<Vec<String>>,
-    /// What the user's values hold.
-    pub private: Vec<String>,
+    /// What the user's values hold beyond the chart's own.
+    pub user_values: Vec<String>,
+    /// It is all that there is of its scope, as a release or a chart is.
+    pub is_whole_scope: bool,
+    /// By the name of each stream, the path that leads to it from the top of the checkout.
+    pub sources: HashMap<String, String>,
 }
 
 /// A HelmRelease, Kustomization or Application.
@@ -70,7 +101,7 @@ pub struct Declaration {
     pub doubt: Option<String>,
     /// The values that it takes from Secrets.
     #[serde(skip)]
-    pub secrets: Vec<String>,
+    pub secrets: Vec<Private>,
 }
 
 /// Where a fault was written, and what would spare the user the repair.
@@ -100,11 +131,64 @@ impl<'p> Audit<'p> {
         self.parts.iter().filter(|part| !part.is_variant()).map(|part| &part.outcome)
     }
 
+    /// Once all parts are there.
+    pub fn redaction(&self) -> &Redaction {
+        self.redaction.get_or_init(|| self.redaction_for(Reader::User))
+    }
+
+    pub(super) fn redaction_for(&self, reader: Reader) -> Redaction {
+        let mut renders: Vec<_> = self.parts.iter().map(|part| &part.outcome.original).collect();
+        // Each context holds the user's, and else only other parts.
+        renders.extend(self.parts.first().map(|part| &*part.outcome.context.others));
+        renders.extend(self.parts.first().and_then(|part| part.outcome.context.previous.as_deref()));
+        Redaction::new(&renders, &self.private, reader)
+    }
+
+    /// A finding as a baseline keeps it.
+    pub fn entry_for(&self, part: &Part<'_>, verdict: &Verdict<'_>) -> Known {
+        let known = fingerprint::of(&part.origin.scope, &part.outcome, verdict);
+        let object = verdict.finding.place.object;
+        let source = part.origin.sources.get(part.outcome.render_of(object).file(object));
+        Known {
+            object: self.redaction().value(&known.object),
+            path: self.redaction().path(&known.path),
+            from: source.map_or(STREAM, String::as_str).to_owned(),
+            with: self.flags(part.is_variant()),
+            ..known
+        }
+    }
+
+    fn flags(&self, is_varied: bool) -> String {
+        let mut flags: Vec<String> =
+            self.extent.flags.iter().map(|flag| self.redaction().value(flag)).collect();
+        if is_varied {
+            flags.push(VARY.to_owned());
+        }
+        flags.join(" ")
+    }
+
     /// Whether a known finding would have been found again.
     pub fn has_looked_for(&self, known: &Known) -> bool {
-        (self.failures.is_empty() || self.parts.iter().any(|part| part.origin.scope == known.scope))
-            && !self.skipped.contains(&known.policy)
-            && self.gaps.iter().all(|gap| gap.kind != UNTRIED)
+        let has_tried_all = self.extent.is_varied && self.gaps.iter().all(|gap| gap.kind != UNTRIED);
+        let has_same_values =
+            known.with == self.flags(false) || has_tried_all && known.with == self.flags(true);
+        let is_rendered = !known.scope.is_empty();
+        if !has_same_values || self.skipped.contains(&known.policy) || is_rendered != self.extent.is_rendered
+        {
+            return false;
+        }
+        let in_scope: Vec<&Part<'_>> =
+            self.parts.iter().filter(|part| part.origin.scope == known.scope).collect();
+        if in_scope.iter().any(|part| part.outcome.original.object_count() == 0) {
+            return false;
+        }
+        let mut failed = self.failures.iter().filter_map(|failure| failure.declared_by.as_ref());
+        if in_scope.iter().any(|part| part.origin.is_whole_scope) {
+            return !failed.any(|declaration| declaration.to_string() == known.scope);
+        }
+        // What failed, was empty or was passed over may be what led to it.
+        let is_partial = !self.failures.is_empty() || self.gaps.iter().any(is_passed_over);
+        !is_partial && self.extent.paths.iter().any(|path| covers(path, &known.from))
     }
 
     /// The findings that the baseline does not have.
@@ -120,6 +204,19 @@ impl<'p> Audit<'p> {
 
     pub fn object_count(&self) -> usize {
         self.outcomes().map(|outcome| outcome.original.object_count()).sum()
+    }
+}
+
+fn is_passed_over(gap: &Gap) -> bool {
+    gap.reason == EXEMPT || gap.kind == EMPTY || gap.kind.starts_with("unreadable")
+}
+
+/// An entry that does not say where it is from may be from anywhere.
+fn covers(path: &str, from: &str) -> bool {
+    match from {
+        "" => path == "." || path == STREAM,
+        STREAM => path == STREAM,
+        _ => path == "." || Path::new(from).starts_with(path),
     }
 }
 

@@ -7,11 +7,14 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::yaml::{MAX_OWN_FILE_BYTES, OwnFile, block_text};
+use crate::yaml::{DEFAULT_MAX_BYTES, OwnFile, block_text};
 
+pub const MAX_BYTES: u64 = DEFAULT_MAX_BYTES;
+/// So many stay within the limit on the values of a file.
+const MAX_ENTRIES: usize = 200_000;
 const HEAD: &str = "# Known findings. `kubemend check --update-baseline` writes this file.\nversion: 1\n";
 
-/// Only the fingerprint is compared. The rest is for whoever reviews the file.
+/// A finding is known by its fingerprint alone.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Known {
@@ -21,6 +24,12 @@ pub struct Known {
     pub policy: String,
     pub path: String,
     pub fingerprint: String,
+    /// The file or folder that it was found in. Only a run that reads it can find the entry stale.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub from: String,
+    /// Likewise, the flags of the run that found it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub with: String,
 }
 
 #[derive(Deserialize)]
@@ -55,9 +64,9 @@ impl Baseline {
     pub fn text(&self) -> Result<String> {
         let mut text = HEAD.to_owned();
         write!(text, "{}", block_text(&json!({"findings": self.entries})))?;
-        if text.len() > MAX_OWN_FILE_BYTES {
+        if text.len() as u64 > MAX_BYTES || self.entries.len() > MAX_ENTRIES {
             bail!(
-                "a baseline of {} findings is past the limit of 1 MiB; --ignore the commonest policy",
+                "a baseline of {} findings is past the limit of {MAX_ENTRIES} findings and 64 MiB; --ignore the commonest policy",
                 self.entries.len()
             );
         }

@@ -15,8 +15,13 @@ fn total(audit: &Audit<'_>, part: fn(&Coverage) -> usize) -> usize {
     audit.outcomes().map(|outcome| part(&outcome.coverage)).sum()
 }
 
-fn gaps<'a>(audit: &'a Audit<'_>) -> BTreeSet<&'a Gap> {
-    audit.outcomes().flat_map(|outcome| &outcome.coverage.gaps).chain(&audit.gaps).collect()
+fn gaps(audit: &Audit<'_>) -> BTreeSet<Gap> {
+    let mut gaps = BTreeSet::new();
+    for gap in audit.outcomes().flat_map(|outcome| &outcome.coverage.gaps).chain(&audit.gaps) {
+        let redaction = audit.redaction();
+        gaps.insert(Gap::new(&gap.kind, redaction.value(&gap.name), redaction.sentence(&gap.reason)));
+    }
+    gaps
 }
 
 /// The baseline's entries that no longer occur.
@@ -52,13 +57,16 @@ pub fn counts(audit: &Audit<'_>) -> String {
 /// A line for the gaps, and one for each thing of the user's that matches nothing.
 pub fn caveats(audit: &Audit<'_>, entries: &[Entry<'_>]) -> Vec<String> {
     let mut by_kind: BTreeMap<&str, Vec<&Gap>> = BTreeMap::new();
-    gaps(audit).into_iter().for_each(|gap| by_kind.entry(&gap.kind).or_default().push(gap));
+    let gaps = gaps(audit);
+    for gap in &gaps {
+        by_kind.entry(&gap.kind).or_default().push(gap);
+    }
     let listed = by_kind.iter().map(|(kind, gaps)| {
         let mut names: Vec<&str> = gaps.iter().take(MOST_NAMES).map(|gap| gap.name.as_str()).collect();
         names.extend((gaps.len() > MOST_NAMES).then_some("…"));
         format!("{} ({})", count(gaps.len(), kind), names.join(", "))
     });
-    let has_unrendered = gaps(audit).iter().any(|gap| gap.is_unrendered());
+    let has_unrendered = gaps.iter().any(Gap::is_unrendered);
     let was_rendered =
         !audit.failures.is_empty() || audit.parts.iter().any(|part| part.origin.name.is_some());
     let hint = if has_unrendered && !was_rendered {

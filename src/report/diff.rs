@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
-use super::redact;
+use super::redact::{self, Reader, Redaction};
 use crate::engine::Outcome;
 use crate::kube::Render;
 use crate::yaml::{block_text, printable};
@@ -19,16 +19,17 @@ struct Line {
     index: usize,
 }
 
-pub fn render(outcome: &Outcome<'_>) -> String {
+pub fn render(outcome: &Outcome<'_>, redaction: &Redaction) -> String {
     let changed = (0..outcome.original.stream_count()).filter(|stream| outcome.mended.is_edited(*stream));
-    changed.map(|stream| stream_diff(outcome, stream)).collect()
+    changed.map(|stream| stream_diff(outcome, stream, redaction)).collect()
 }
 
 /// Between two renders as data, whatever their layout and comments.
 pub fn of_values(old: &Render, new: &Render) -> String {
+    let redaction = Redaction::new(&[old, new], &[], Reader::User);
     let text = |render: &Render| -> String {
         let object = |id: usize| {
-            let mut value = redact::object(&render.value(id).to_json());
+            let mut value = redaction.object(render.value(id));
             value.sort_all_objects();
             format!("---\n{}", block_text(&value))
         };
@@ -56,7 +57,7 @@ fn lines(outcome: &Outcome<'_>, stream: usize) -> Vec<Line> {
     lines
 }
 
-fn stream_diff(outcome: &Outcome<'_>, stream: usize) -> String {
+fn stream_diff(outcome: &Outcome<'_>, stream: usize, redaction: &Redaction) -> String {
     let lines = lines(outcome, stream);
     let mut hunks: Vec<std::ops::Range<usize>> = Vec::new();
     for (at, _) in lines.iter().enumerate().filter(|(_, line)| line.tag != ChangeTag::Equal) {
@@ -68,7 +69,7 @@ fn stream_diff(outcome: &Outcome<'_>, stream: usize) -> String {
     }
     let (name, bold) = (printable(outcome.original.stream_name(stream)), Style::new().bold());
     let mut text = format!("{bold}--- {name}{bold:#}\n{bold}+++ {name}{bold:#}\n");
-    let (mut old, mut new) = (Side::new(&outcome.original), Side::new(&outcome.mended));
+    let (mut old, mut new) = (Side::new(&outcome.original, redaction), Side::new(&outcome.mended, redaction));
     let (mut old_line, mut new_line, mut passed) = (1, 1, 0);
     for hunk in hunks {
         (old_line, new_line) = (old_line + hunk.start - passed, new_line + hunk.start - passed);
@@ -81,7 +82,9 @@ fn stream_diff(outcome: &Outcome<'_>, stream: usize) -> String {
             .find(|line| line.tag != ChangeTag::Equal)
             .map(|line| outcome.mended.objects_in(line.document));
         let title = match changed.map(Iterator::collect::<Vec<usize>>).as_deref() {
-            Some([only]) => format!(" {}", printable(&outcome.mended.identity(*only).to_string())),
+            Some([only]) => {
+                format!(" {}", printable(&redaction.identity(outcome.mended.identity(*only)).to_string()))
+            }
             _ => String::new(),
         };
         let cyan = AnsiColor::Cyan.on_default();
@@ -105,19 +108,20 @@ fn stream_diff(outcome: &Outcome<'_>, stream: usize) -> String {
 /// One side of the diff, with the masked lines of the document that is being shown.
 struct Side<'r> {
     render: &'r Render,
+    redaction: &'r Redaction,
     document: Option<usize>,
     lines: Vec<String>,
 }
 
 impl<'r> Side<'r> {
-    fn new(render: &'r Render) -> Self {
-        Self { render, document: None, lines: Vec::new() }
+    fn new(render: &'r Render, redaction: &'r Redaction) -> Self {
+        Self { render, redaction, document: None, lines: Vec::new() }
     }
 
     fn show(&mut self, line: &Line) -> String {
         if self.document.replace(line.document) != Some(line.document) {
             let tree = self.render.document(line.document).tree().ok();
-            self.lines = redact::masked(self.render, line.document, tree.as_ref())
+            self.lines = redact::masked(self.redaction, self.render, line.document, tree.as_ref())
                 .lines()
                 .map(str::to_owned)
                 .collect();

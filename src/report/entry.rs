@@ -4,18 +4,22 @@ use super::audit::{Audit, Origin, Part, Trace};
 use super::baseline::Known;
 use super::fingerprint;
 use super::locate::{Location, Locator};
+use super::redact::{self, Redaction, Voice};
 use crate::engine::{Fate, Outcome, Verdict};
 use crate::finding::Severity;
-use crate::kube::Identity;
+use crate::kube::{Identity, ObjectId};
 
 static UNTRACED: Trace = Trace { template: None, file: None, line: None, fixed_by: Vec::new() };
 
-/// A finding with everything that a report needs, located in the original input.
+/// A finding with everything that a report needs, located in the original input and redacted.
 pub struct Entry<'o> {
     pub(super) outcome: &'o Outcome<'o>,
     pub(super) verdict: &'o Verdict<'o>,
     pub(super) at: Location<'o>,
-    pub(super) evidence: Vec<(Location<'o>, &'o str)>,
+    pub(super) evidence: Vec<(Location<'o>, String)>,
+    /// Whatever else is taken from the verdict must pass through this.
+    pub(super) voice: Voice<'o>,
+    pub(super) message: String,
     pub(super) origin: &'o Origin,
     pub(super) trace: &'o Trace,
     pub(super) identity: Known,
@@ -25,22 +29,48 @@ pub struct Entry<'o> {
 
 /// In the order of the input.
 pub fn entries<'o>(audit: &'o Audit<'o>) -> Vec<Entry<'o>> {
-    audit.parts.iter().flat_map(|part| of_part(audit, part)).collect()
+    entries_under(audit, || audit.redaction())
 }
 
-fn of_part<'o>(audit: &Audit<'_>, Part { outcome, origin, traces }: &'o Part<'o>) -> Vec<Entry<'o>> {
-    let mut locator = Locator::new(outcome);
-    let entry = |(index, verdict): (usize, &'o Verdict<'o>)| {
-        let (trace, identity) =
-            (traces.get(index).unwrap_or(&UNTRACED), fingerprint::of(&origin.scope, outcome, verdict));
-        let mut at = locator.locate(&verdict.finding.place);
-        at.template = trace.template.as_deref().or(at.template);
-        let evidence =
-            verdict.finding.evidence.iter().map(|own| (locator.locate(&own.place), own.message.as_str()));
+/// A run with no findings never needs its redaction.
+pub(super) fn entries_under<'o>(
+    audit: &'o Audit<'o>,
+    redaction: impl Fn() -> &'o Redaction,
+) -> Vec<Entry<'o>> {
+    let faulty = audit.parts.iter().filter(|part| !part.outcome.verdicts.is_empty());
+    faulty.flat_map(|part| of_part(audit, part, redaction())).collect()
+}
+
+fn of_part<'o>(audit: &Audit<'_>, part: &'o Part<'o>, redaction: &'o Redaction) -> Vec<Entry<'o>> {
+    let Part { outcome, origin, traces } = part;
+    let mut locator = Locator::new(outcome, redaction);
+    let mut entries = Vec::new();
+    for (index, verdict) in outcome.verdicts.iter().enumerate() {
+        let finding = &verdict.finding;
+        let trace = traces.get(index).unwrap_or(&UNTRACED);
+        let identity = fingerprint::of(&origin.scope, outcome, verdict);
         let is_known = audit.baseline.as_ref().is_some_and(|baseline| baseline.knows(&identity));
-        Entry { outcome, verdict, at, evidence: evidence.collect(), origin, trace, identity, is_known }
-    };
-    let mut entries: Vec<Entry<'o>> = outcome.verdicts.iter().enumerate().map(entry).collect();
+        let mut at = locator.locate(&finding.place);
+        at.template = trace.template.as_deref().or(at.template);
+        let voice = Voice::of(finding, verdict.edits(), outcome, redaction);
+        let message = voice.say(&finding.message);
+        let mut evidence = Vec::new();
+        for witness in &finding.evidence {
+            evidence.push((locator.locate(&witness.place), voice.say(&witness.message)));
+        }
+        entries.push(Entry {
+            outcome,
+            verdict,
+            at,
+            evidence,
+            voice,
+            message,
+            origin,
+            trace,
+            identity,
+            is_known,
+        });
+    }
     entries.sort_by_key(|entry| (entry.verdict.finding.place.object, entry.at.line, entry.at.column));
     entries
 }
@@ -88,25 +118,49 @@ impl Entry<'_> {
             let place = own.file.as_deref().map(|file| format!(", at {}", with_line(file, own.line)));
             ("release", format!("{own}{}", place.unwrap_or_default()))
         }));
-        if let Some(values) = self.origin.shown_by.as_ref().filter(|values| !values.is_empty()) {
+        if let Some(values) = self.shown_by().filter(|values| !values.is_empty()) {
             parts.push(("shown by", values.join(" ")));
-            parts.push(("reproduce", command_line(self.origin.command.iter().map(String::as_str))));
+            parts.push(("reproduce", self.command()));
         }
         parts
     }
 
+    /// The command that shows it.
+    pub(super) fn command(&self) -> String {
+        let words: Vec<String> = self.origin.command.iter().map(|word| self.setting(word)).collect();
+        command_line(words.iter().map(String::as_str))
+    }
+
+    pub(super) fn shown_by(&self) -> Option<Vec<String>> {
+        Some(self.origin.shown_by.as_ref()?.iter().map(|setting| self.setting(setting)).collect())
+    }
+
+    pub(super) fn fixed_by(&self) -> Vec<String> {
+        self.trace.fixed_by.iter().map(|setting| self.setting(setting)).collect()
+    }
+
+    /// Of `key=value`, the key stays.
+    fn setting(&self, word: &str) -> String {
+        match word.split_once('=') {
+            Some((key, value)) => {
+                redact::credentials_in(&format!("{key}={}", self.voice.redaction.value(value)))
+            }
+            None => self.voice.redaction.path(word),
+        }
+    }
+
     pub(super) fn remedies(&self) -> Vec<(&'static str, String)> {
-        let mut remedies = remedies(self.verdict);
+        let mut remedies = remedies(self.verdict, &self.voice);
         if !self.trace.fixed_by.is_empty() {
-            let or = if self.verdict.finding.repair.is_some() { "or " } else { "" };
-            remedies.push(("values", format!("{or}set `{}`", self.trace.fixed_by.join("` and `"))));
+            let or = if self.verdict.repair.is_some() { "or " } else { "" };
+            remedies.push(("values", format!("{or}set `{}`", self.fixed_by().join("` and `"))));
         }
         remedies
     }
 
     /// The object, the fault and what can be done, as one text.
     pub(super) fn full_message(&self) -> String {
-        let mut lines = vec![format!("{}: {}", self.at.object, self.verdict.finding.message)];
+        let mut lines = vec![format!("{}: {}", self.at.object, self.message)];
         lines.extend(
             self.provenance()
                 .into_iter()
@@ -118,9 +172,9 @@ impl Entry<'_> {
 }
 
 /// The repair, its cost, what stands in its way and what else helps, each with a label.
-pub(super) fn remedies(verdict: &Verdict<'_>) -> Vec<(&'static str, String)> {
+pub(super) fn remedies(verdict: &Verdict<'_>, voice: &Voice<'_>) -> Vec<(&'static str, String)> {
     let mut remedies = Vec::new();
-    if let Some(repair) = &verdict.finding.repair {
+    if let Some(repair) = &verdict.repair {
         remedies.push(match &verdict.fate {
             Fate::Mended | Fate::Open => ("repair", repair.summary.clone()),
             Fate::NeedsUnsafeFixes => ("repair with --unsafe-fixes", repair.summary.clone()),
@@ -140,15 +194,15 @@ pub(super) fn remedies(verdict: &Verdict<'_>) -> Vec<(&'static str, String)> {
             .map(|name| ("product", format!("read by the row `{name}`; see `kubemend explain {name}`"))),
     );
     remedies.extend(verdict.finding.help.clone().map(|help| ("help", help)));
-    remedies
+    remedies.into_iter().map(|(label, text)| (label, voice.say(&text))).collect()
 }
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub(super) fn identity(outcome: &Outcome<'_>, object: crate::kube::ObjectId) -> Identity {
-    outcome.render_of(object).identity(object)
+pub(super) fn identity(outcome: &Outcome<'_>, object: ObjectId, redaction: &Redaction) -> Identity {
+    redaction.identity(outcome.render_of(object).identity(object))
 }
 
 /// Indented, and with the characters escaped that JSON allows but a terminal acts on.

@@ -31,6 +31,9 @@ pub fn in_full(policy: &Description) -> String {
 /// Where a product's row comes from, and the settings that it reads.
 pub fn product(product: &Product) -> String {
     let mut text = format!("## {}\n\nSource: {}\n", printable(&product.name), printable(&product.source));
+    if !product.confirmed {
+        text.push_str("\nNo source confirms this row, so a repair that rests on it is unsafe.\n");
+    }
     for row in product.listeners.iter() {
         let settings: Vec<String> = row.address.iter().map(|key| format!("`{key}`")).collect();
         let defaults: Vec<String> = row.default_port.iter().map(u16::to_string).collect();

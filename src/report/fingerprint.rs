@@ -2,13 +2,8 @@
 
 use super::baseline::Known;
 use crate::engine::{Outcome, Verdict, qualified};
-use crate::kube::split_api_version;
+use crate::kube::{sha256, split_api_version};
 use crate::yaml::{Data, child_pointer, steps};
-use ring::digest::{SHA256, digest};
-
-pub fn sha256(text: &str) -> String {
-    digest(&SHA256, text.as_bytes()).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
-}
 
 pub fn of(scope: &str, outcome: &Outcome<'_>, verdict: &Verdict<'_>) -> Known {
     let place = &verdict.finding.place;
@@ -19,7 +14,7 @@ pub fn of(scope: &str, outcome: &Outcome<'_>, verdict: &Verdict<'_>) -> Known {
     let path = lasting_path(value, &place.pointer);
     let parts = [scope, &policy, split_api_version(&identity.api_version).0, &object, &path];
     let fingerprint = sha256(&parts.join("\0"))[..20].to_owned();
-    Known { scope: scope.to_owned(), object, policy, path, fingerprint }
+    Known { scope: scope.to_owned(), object, policy, path, fingerprint, ..Known::default() }
 }
 
 /// Without the version that a Job's name often holds, or the hash that Kustomize's generators add.

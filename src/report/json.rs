@@ -4,11 +4,10 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::audit::Audit;
-use super::entry::{Entry, command_line, identity};
+use super::coverage;
+use super::entry::{Entry, identity};
 use super::locate::Location;
-use super::{coverage, redact};
-use crate::engine::{Fate, Outcome};
-use crate::finding::Repair;
+use crate::engine::{Fate, Repair};
 use crate::kube::{Identity, ObjectId};
 
 pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
@@ -36,41 +35,39 @@ fn located(mut head: Value, at: &Location<'_>, message: &str) -> Value {
 fn finding(entry: &Entry<'_>) -> Value {
     let finding = &entry.verdict.finding;
     let mut json =
-        located(json!({"policy": entry.policy(), "severity": finding.severity}), &entry.at, &finding.message);
+        located(json!({"policy": entry.policy(), "severity": finding.severity}), &entry.at, &entry.message);
     json["evidence"] = entry.evidence.iter().map(|(at, says)| located(json!({}), at, says)).collect();
-    json["repair"] =
-        finding.repair.as_ref().map(|own| repair(entry.outcome, own, &entry.verdict.fate)).into();
+    json["repair"] = entry.verdict.repair.as_ref().map(|own| repair(entry, own)).into();
     json["basis"] = json!(finding.basis);
     json["products"] = json!(finding.products);
-    json["help"] = finding.help.as_deref().into();
+    json["help"] = finding.help.as_deref().map(|help| entry.voice.say(help)).into();
     json["fingerprint"] = entry.identity.fingerprint.as_str().into();
     json["known"] = entry.is_known.into();
     let (trace, origin) = (entry.trace, entry.origin);
     let of_render = [
         ("templateFile", json!(trace.file)),
         ("templateLine", json!(trace.line)),
-        ("fixedBy", json!(Some(&trace.fixed_by).filter(|values| !values.is_empty()))),
-        ("shownBy", json!(origin.shown_by)),
-        (
-            "command",
-            json!(origin.shown_by.as_ref().map(|_| command_line(origin.command.iter().map(String::as_str)))),
-        ),
+        ("fixedBy", json!(Some(entry.fixed_by()).filter(|values| !values.is_empty()))),
+        ("shownBy", json!(entry.shown_by())),
+        ("command", json!(origin.shown_by.as_ref().map(|_| entry.command()))),
         ("declaredBy", json!(origin.declared_by)),
     ];
     of_render.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| json[key] = value);
     json
 }
 
-fn repair(outcome: &Outcome<'_>, repair: &Repair, fate: &Fate) -> Value {
+fn repair(entry: &Entry<'_>, repair: &Repair) -> Value {
+    let (voice, fate) = (&entry.voice, &entry.verdict.fate);
     let mut by_id: IndexMap<ObjectId, Vec<Value>> = IndexMap::new();
     for edit in &repair.edits {
-        by_id.entry(edit.object).or_default().push(redact::operation(edit));
+        by_id.entry(edit.object).or_default().push(voice.operation(edit));
     }
     // Equal copies of an object get one patch.
     let mut by_object: IndexMap<Identity, Vec<Value>> =
-        by_id.into_iter().map(|(id, patch)| (identity(outcome, id), patch)).collect();
+        by_id.into_iter().map(|(id, patch)| (identity(entry.outcome, id, voice.redaction), patch)).collect();
     by_object.extend(repair.additions.iter().map(|object| {
-        (Identity::of(&object.into()), vec![json!({"op": "add", "path": "", "value": object})])
+        let object = voice.redaction.object(&object.into());
+        (Identity::of(&(&object).into()), vec![json!({"op": "add", "path": "", "value": object})])
     }));
     let withheld = match fate {
         Fate::Mended | Fate::Open => None,
@@ -81,7 +78,8 @@ fn repair(outcome: &Outcome<'_>, repair: &Repair, fate: &Fate) -> Value {
     let patches: Vec<Value> =
         by_object.into_iter().map(|(object, patch)| json!({"object": object, "patch": patch})).collect();
     json!({
-        "safety": repair.safety_word(), "applied": *fate == Fate::Mended, "withheld": withheld,
-        "summary": repair.summary, "note": repair.note(), "patches": patches,
+        "safety": repair.safety_word(), "applied": *fate == Fate::Mended, "withheld": withheld.map(|reason| voice.say(reason)),
+        "summary": voice.say(&repair.summary), "note": repair.note().map(|note| voice.say(&note)),
+        "patches": patches,
     })
 }

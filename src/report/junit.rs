@@ -12,7 +12,7 @@ pub fn render<'p>(entries: &[Entry<'_>], policies: impl Iterator<Item = &'p str>
         let name = attribute(&format!("{} {}", entry.at.object, entry.at.pointer));
         let (file, line) = entry.source().unwrap_or((entry.at.file, Some(entry.at.line)));
         let line = line.map(|line| format!(r#" line="{line}""#)).unwrap_or_default();
-        let (file, message) = (attribute(file), attribute(&entry.verdict.finding.message));
+        let (file, message) = (attribute(file), attribute(&entry.message));
         let failure = format!(
             r#"<failure type="{}" message="{message}">{}</failure>"#,
             entry.severity(),

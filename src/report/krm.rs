@@ -37,7 +37,7 @@ fn result(entry: &Entry<'_>) -> Value {
     }
     let step =
         |step: String| if step.parse::<usize>().is_ok() { format!("[{step}]") } else { format!(".{step}") };
-    let path: String = crate::yaml::steps(entry.at.pointer).map(String::from).map(step).collect();
+    let path: String = crate::yaml::steps(&entry.at.pointer).map(String::from).map(step).collect();
     let severity =
         if entry.verdict.fate == Fate::Mended { "info".to_owned() } else { entry.severity().to_string() };
     json!({

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::redact;
+use super::redact::{self, Redaction};
 use crate::engine::Outcome;
-use crate::kube::{Identity, Place};
+use crate::kube::{Identity, Place, Render};
 use crate::yaml::{LineIndex, Tree};
 
 /// JSON may put a whole render on one line.
@@ -13,7 +13,7 @@ const CONTEXT_BYTES: usize = 100;
 
 pub struct Location<'o> {
     pub object: Identity,
-    pub pointer: &'o str,
+    pub pointer: String,
     pub file: &'o str,
     pub template: Option<&'o str>,
     pub line: usize,
@@ -38,23 +38,23 @@ struct Parsed {
 
 pub struct Locator<'o> {
     outcome: &'o Outcome<'o>,
-    parsed: HashMap<(bool, usize), Parsed>,
+    redaction: &'o Redaction,
+    parsed: HashMap<(*const Render, usize), Parsed>,
 }
 
 impl<'o> Locator<'o> {
-    pub fn new(outcome: &'o Outcome<'o>) -> Self {
-        Self { outcome, parsed: HashMap::new() }
+    pub fn new(outcome: &'o Outcome<'o>, redaction: &'o Redaction) -> Self {
+        Self { outcome, redaction, parsed: HashMap::new() }
     }
 
     pub fn locate(&mut self, place: &'o Place) -> Location<'o> {
         let render = self.outcome.render_of(place.object);
         let (index, base) = render.home(place.object);
         let document = render.document(index);
-        let is_original = std::ptr::eq(render, &self.outcome.original);
-        let Parsed { tree, lines, masked } = self.parsed.entry((is_original, index)).or_insert_with(|| {
+        let Parsed { tree, lines, masked } = self.parsed.entry((render, index)).or_insert_with(|| {
             let tree = document.tree().ok();
             Parsed {
-                masked: redact::masked(render, index, tree.as_ref()),
+                masked: redact::masked(self.redaction, render, index, tree.as_ref()),
                 lines: LineIndex::new(document.text()),
                 tree,
             }
@@ -73,8 +73,8 @@ impl<'o> Locator<'o> {
         let [before, within, after] =
             [0, 1, 2].map(|part| redact::shown(masked[cuts[part]..cuts[part + 1]].trim_end_matches('\r')));
         Location {
-            object: render.identity(place.object),
-            pointer: &place.pointer,
+            object: self.redaction.identity(render.identity(place.object)),
+            pointer: self.redaction.path(&place.pointer),
             file: render.file(place.object),
             template: render.template(place.object),
             line,

@@ -1,70 +1,87 @@
-//! Findings for a pull request, or a report to a chart's maintainers. Strangers read it, so what the
-//! user's values and the render's Secrets hold is hidden wherever it stands.
+//! Findings for a pull request, or a report to a chart's maintainers. Strangers read it, so all of the
+//! user's values are hidden too.
 
 use std::fmt::Write;
 
 use serde_json::{Value, json};
 
 use super::audit::Audit;
-use super::entry::{self, Entry, command_line, identity};
-use super::private::Private;
-use super::{coverage, redact, text};
+use super::entry::{self, Entry, identity};
+use super::redact::{HIDDEN, Reader};
+use super::{coverage, text};
 use crate::kube::Edit;
 use crate::yaml::{block_text, printable, steps};
 
-pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
-    let private = Private::of(audit);
-    let mut page = String::from("## kubemend\n\n");
-    for line in text::totals(audit, entries).iter().chain(&coverage::caveats(audit, entries)) {
-        let _ = writeln!(page, "{}\n", prose(&private.hide(line)));
+/// It takes no room, and keeps GitHub from seeing a mention or an address.
+const ZERO_WIDTH_SPACE: &str = "&#8203;";
+
+pub fn render(audit: &Audit<'_>) -> String {
+    let mut redaction = audit.redaction_for(Reader::Stranger);
+    for value in audit.parts.iter().flat_map(|part| &part.origin.user_values) {
+        redaction.add(value);
     }
-    page.extend(entry::new(entries).map(|entry| section(entry, &private)));
+    let entries = entry::entries_under(audit, || &redaction);
+    let mut page = String::from("## kubemend\n\n");
+    for line in text::totals(audit, &entries) {
+        let _ = writeln!(page, "{}\n", prose(&line));
+    }
+    for line in coverage::caveats(audit, &entries) {
+        let _ = writeln!(page, "{}\n", prose(&redaction.sentence(&line)));
+    }
+    page.extend(entry::new(&entries).map(section));
     page.trim_end().to_owned() + "\n"
 }
 
-fn section(entry: &Entry<'_>, private: &Private) -> String {
-    let shown = |text: &str| prose(&private.hide(text));
-    let (object, description) = (shown(&entry.at.object.to_string()), &entry.verdict.policy.description);
-    let message = shown(&entry.verdict.finding.message);
+fn section(entry: &Entry<'_>) -> String {
+    let (policy, object) = (prose(entry.policy()), prose(&entry.at.object.to_string()));
     let mut section =
-        format!("### {}: {} in {object}\n\n{message}\n\n", entry.severity(), prose(entry.policy()));
-    let in_file =
-        (!entry.at.is_in_a_stream()).then(|| ("file", format!("{}:{}", entry.at.file, entry.at.line)));
-    let symptom = Some(("symptom", description.symptom.clone())).filter(|(_, text)| !text.is_empty());
-    let notes = in_file.into_iter().chain(entry.provenance()).chain(symptom).chain(entry.remedies());
-    for (label, text) in notes.filter(|(label, _)| *label != "reproduce") {
-        let _ = writeln!(section, "- **{label}:** {}", shown(&text));
+        format!("### {}: {policy} in {object}\n\n{}\n\n", entry.severity(), prose(&entry.message));
+    let mut notes = Vec::new();
+    if !entry.at.is_in_a_stream() {
+        notes.push(("file", format!("{}:{}", entry.at.file, entry.at.line)));
+    }
+    notes.extend(entry.provenance().into_iter().filter(|(label, _)| *label != "reproduce"));
+    let symptom = &entry.verdict.policy.description.symptom;
+    if !symptom.is_empty() {
+        notes.push(("symptom", symptom.clone()));
+    }
+    for (label, text) in notes.into_iter().chain(entry.remedies()) {
+        let _ = writeln!(section, "- **{label}:** {}", prose(&text));
     }
     if !entry.origin.command.is_empty() {
-        let words: Vec<String> = entry.origin.command.iter().map(|word| private.hide(word)).collect();
-        section += &fenced("sh", &printable(&command_line(words.iter().map(String::as_str))));
+        section += &fenced("sh", &printable(&entry.command()));
     }
-    if let Some(repair) = &entry.verdict.finding.repair {
-        let added = repair.additions.iter().flat_map(|object| marked('+', &redact::object(object)));
-        let lines = repair.edits.iter().flat_map(|edit| hunk(entry, edit)).chain(added);
-        section +=
-            &fenced("diff", &Vec::from_iter(lines.map(|line| printable(&private.hide(&line)))).join("\n"));
+    if let Some(repair) = &entry.verdict.repair {
+        let mut lines: Vec<String> = repair.edits.iter().flat_map(|edit| hunk(entry, edit)).collect();
+        for object in &repair.additions {
+            lines.extend(marked('+', &entry.voice.redaction.object(&object.into())));
+        }
+        section += &fenced("diff", &Vec::from_iter(lines.iter().map(|line| printable(line))).join("\n"));
     }
     section + "\n"
 }
 
 fn hunk(entry: &Entry<'_>, edit: &Edit) -> Vec<String> {
-    let head = format!("@@ {} {} @@", identity(entry.outcome, edit.object), edit.path());
-    if redact::is_hidden(edit) {
-        return vec![head, format!("  {}", redact::HIDDEN)];
-    }
-    let key = steps(edit.path()).last().unwrap_or_default();
+    let redaction = entry.voice.redaction;
+    let path = redaction.path(edit.path());
+    let mut lines = vec![format!("@@ {} {path} @@", identity(entry.outcome, edit.object, redaction))];
+    let key = steps(&path).last().unwrap_or_default();
     let is_item = key == "-" || key.parse::<usize>().is_ok();
-    let in_place = |value: &Value| if is_item { json!([value]) } else { json!({key.as_str(): value}) };
-    let object = redact::object(&entry.outcome.render_of(edit.object).value(edit.object).to_json());
+    let in_place = |value: Value| if is_item { json!([value]) } else { json!({key.as_str(): value}) };
+    let object = entry.outcome.render_of(edit.object).value(edit.object);
     let is_insertion = is_item && matches!(edit.operation, json_patch::PatchOperation::Add(_));
-    let old = object.pointer(edit.path()).filter(|_| !is_insertion).map(|old| marked('-', &in_place(old)));
-    let new = edit.value().map(|new| marked('+', &redact::object(&in_place(new))));
-    [head].into_iter().chain(old.into_iter().chain(new).flatten()).collect()
+    if !is_insertion && let Some(old) = object.pointer(edit.path()) {
+        lines.extend(marked('-', &in_place(redaction.field(object, edit.path(), old))));
+    }
+    if let Some(new) = entry.voice.written(edit) {
+        lines.extend(marked('+', &in_place(new)));
+    }
+    lines
 }
 
 fn marked(mark: char, value: &Value) -> Vec<String> {
-    block_text(value).lines().map(|line| format!("{mark} {line}")).collect()
+    let text = block_text(value).replace(&format!("\"{HIDDEN}\""), HIDDEN);
+    text.lines().map(|line| format!("{mark} {line}")).collect()
 }
 
 /// The fence is longer than any run of backticks within.
@@ -77,14 +94,34 @@ fn fenced(language: &str, text: &str) -> String {
 fn prose(text: &str) -> String {
     let text = printable(text);
     let has_spans = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
-    let escape = |c: char| match c {
-        '@' => "@&#8203;".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '#' | '|' | '~' | '$' => format!("\\{c}"),
-        _ => c.to_string(),
-    };
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece.chars().map(escape).collect(),
-        _ => format!("`{piece}`"),
-    };
-    if has_spans { text.split('`').enumerate().map(piece).collect() } else { piece((0, &text)) }
+    if !has_spans {
+        return escaped(&text);
+    }
+    let mut prose = String::new();
+    for (index, piece) in text.split('`').enumerate() {
+        let is_code = index % 2 == 1;
+        prose += &if is_code { format!("`{piece}`") } else { escaped(piece) };
+    }
+    prose
+}
+
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for (at, c) in text.char_indices() {
+        if "\\`*_[]<>&#|~$".contains(c) {
+            escaped.push('\\');
+        }
+        let ends_www = c == '.'
+            && escaped
+                .get(escaped.len().saturating_sub(3)..)
+                .is_some_and(|end| end.eq_ignore_ascii_case("www"));
+        if ends_www || text[at..].starts_with("://") {
+            escaped += ZERO_WIDTH_SPACE;
+        }
+        escaped.push(c);
+        if c == '@' {
+            escaped += ZERO_WIDTH_SPACE;
+        }
+    }
+    escaped
 }

@@ -1,4 +1,4 @@
-//! An outcome in each of its forms. None of them shows a Secret's values, and in all of them a
+//! An outcome in each of its forms. None of them shows a credential, and in all of them a
 //! user's text stays text.
 
 pub mod audit;
@@ -16,8 +16,7 @@ mod locate;
 pub mod markdown;
 pub mod patches;
 pub mod picture;
-mod private;
-mod redact;
+pub mod redact;
 pub mod sarif;
 pub mod summary;
 pub mod text;

@@ -6,11 +6,13 @@ use std::fmt::Write;
 use json_patch::PatchOperation;
 use serde_json::{Map, Value, json};
 
-use super::redact;
+use super::redact::{Redaction, Voice, copies_a_certificate};
 use crate::engine::Outcome;
 use crate::kube::{Edit, Identity, ObjectId, split_api_version};
-use crate::yaml::{self, block_text, printable};
+use crate::yaml::{self, Data, block_text, printable};
 
+const REPEATED_KEY: &str = "Kustomize refuses a repeated key before it applies any patch";
+const PRIVATE: &str = "it would hold a Secret's value or another credential";
 const ANNOTATIONS: &str = "/metadata/annotations";
 /// It stands inside each patch, where Kustomize and formatters keep it.
 const OWNER: &str = "# kubemend/v1:";
@@ -31,10 +33,13 @@ pub struct Patches {
     pub objects: String,
     /// What the patches leave out, a sentence each.
     pub omissions: Vec<String>,
+    /// A mend is left out that would have held a credential.
+    pub omits_credential: bool,
 }
 
 /// One object's patch, and the object as the patch has left it so far.
-struct Patch {
+struct Patch<'r> {
+    redaction: &'r Redaction,
     value: Value,
     comments: Vec<String>,
     operations: Vec<Value>,
@@ -42,23 +47,29 @@ struct Patch {
     tests: HashSet<String>,
 }
 
-pub fn render(outcome: &Outcome<'_>, format: Format) -> Patches {
-    let mut patches: BTreeMap<ObjectId, Patch> = BTreeMap::new();
+pub fn render(outcome: &Outcome<'_>, format: Format, redaction: &Redaction) -> Patches {
+    let mut patches: BTreeMap<ObjectId, Patch<'_>> = BTreeMap::new();
     let (mut objects, mut omissions) = (String::new(), Vec::new());
+    let mut omits_credential = false;
     for (verdict, repair) in outcome.landed() {
-        let comment = verdict.comment();
-        if let Some((edit, obstacle)) =
-            repair.edits.iter().find_map(|edit| Some((edit, obstacle(outcome, edit, format)?)))
-        {
-            omissions.push(format!(
-                "{}: no patch for \"{}\", as {obstacle}",
-                super::entry::identity(outcome, edit.object),
-                repair.summary
-            ));
+        let voice = Voice::of(&verdict.finding, &repair.edits, outcome, redaction);
+        let comment = voice.say(&verdict.comment());
+        let obstructed = match repair.edits.first() {
+            Some(edit) if !repair.settled_keys.is_empty() => Some((edit, REPEATED_KEY)),
+            _ => {
+                repair.edits.iter().find_map(|edit| Some((edit, obstacle(outcome, edit, format, redaction)?)))
+            }
+        };
+        if let Some((edit, obstacle)) = obstructed {
+            let object = super::entry::identity(outcome, edit.object, redaction);
+            omissions
+                .push(format!("{object}: no patch for \"{}\", as {obstacle}", voice.say(&repair.summary)));
+            omits_credential |= obstacle == PRIVATE && !edit.is_secret;
             continue;
         }
         for edit in &repair.edits {
             let new = || Patch {
+                redaction,
                 value: outcome.original.value(edit.object).to_json(),
                 comments: Vec::new(),
                 operations: Vec::new(),
@@ -103,6 +114,7 @@ pub fn render(outcome: &Outcome<'_>, format: Format) -> Patches {
         post_renderer: (!owned.is_empty()).then(|| json!({"kustomize": {"patches": owned}})),
         objects,
         omissions,
+        omits_credential,
     }
 }
 
@@ -114,7 +126,12 @@ pub fn is_ours(post_renderer: &Value) -> bool {
         && kustomize["patches"].as_array().is_some_and(|all| !all.is_empty() && all.iter().all(is_marked))
 }
 
-fn obstacle(outcome: &Outcome<'_>, edit: &Edit, format: Format) -> Option<&'static str> {
+fn obstacle(
+    outcome: &Outcome<'_>,
+    edit: &Edit,
+    format: Format,
+    redaction: &Redaction,
+) -> Option<&'static str> {
     let in_crds_folder = || {
         outcome
             .original
@@ -123,15 +140,23 @@ fn obstacle(outcome: &Outcome<'_>, edit: &Edit, format: Format) -> Option<&'stat
     };
     if edit.object >= outcome.original.object_count() {
         Some("the object is new, and holds this mend already")
-    } else if edit.is_secret {
-        Some("it would hold a Secret's value")
-    } else if redact::is_hidden(edit) {
+    } else if edit.is_secret || is_private(outcome.original.value(edit.object), edit, redaction) {
+        Some(PRIVATE)
+    } else if copies_a_certificate(edit) {
         Some("it copies a certificate that the next render may replace")
     } else if format == Format::Flux && in_crds_folder() {
         Some("Helm post-renders nothing from crds/; skip the chart's CRDs and commit the mended ones")
     } else {
         None
     }
+}
+
+fn is_private(object: &Data, edit: &Edit, redaction: &Redaction) -> bool {
+    let new = edit.value().map(Data::from);
+    let old = object.pointer(edit.path()).filter(|old| !old.is_object() && !old.is_array());
+    let name = object["metadata"]["name"].as_str().unwrap_or_default();
+    new.iter().chain(old).any(|value| redaction.is_private(object, edit.path(), value))
+        || redaction.path(name) != name
 }
 
 /// Kustomize reads these as regular expressions, and gives an object with no namespace `default`.
@@ -168,7 +193,7 @@ pub fn comment_line(text: &str) -> String {
     format!("# {}\n", printable(text).replace("${", "$ {"))
 }
 
-impl Patch {
+impl Patch<'_> {
     fn add(&mut self, edit: &Edit) {
         let path = edit.path();
         let is_repeat = edit.value().is_some_and(|value| {
@@ -191,11 +216,11 @@ impl Patch {
             Some(Value::String(text))
                 if self.value.pointer(path).is_some_and(|old| is_spelt_otherwise(old, text)) =>
             {
-                self.operations.push(redact::operation(edit))
+                self.operations.push(json!(edit.operation))
             }
             _ => {
                 self.guard_value(path);
-                self.operations.push(redact::operation(edit));
+                self.operations.push(json!(edit.operation));
             }
         }
         let _ = json_patch::patch(&mut self.value, std::slice::from_ref(&edit.operation));
@@ -205,7 +230,7 @@ impl Patch {
     fn annotate(&mut self, edit: &Edit) {
         match edit.value() {
             Some(Value::Object(annotations)) => self.add_annotations(annotations),
-            _ => self.operations.push(redact::operation(edit)),
+            _ => self.operations.push(json!(edit.operation)),
         }
     }
 
@@ -232,7 +257,7 @@ impl Patch {
     fn guard_value(&mut self, path: &str) {
         let old = self.value.pointer(path).unwrap_or(&Value::Null);
         let test = json!({"op": "test", "path": path, "value": old});
-        let is_private = self.value["kind"] == "Secret" && !old.is_null();
+        let is_private = self.value["kind"] == "Secret" && !old.is_null() || self.holds_credential(path, old);
         // Helm and Kustomize drop nulls, so a map that holds one may not reach the test as we saw it.
         if let Value::Object(map) = old {
             let keys: Vec<String> = map
@@ -244,6 +269,16 @@ impl Patch {
         } else if !path.ends_with("/-") && !is_private && self.tests.insert(test.to_string()) {
             self.operations.push(test);
         }
+    }
+
+    /// The map that holds a value is enough to tell, and spares a copy of the whole object.
+    fn holds_credential(&self, path: &str, value: &Value) -> bool {
+        let mut siblings = Map::new();
+        if let Some(name) = self.value.pointer(&format!("{}/name", parent(path))) {
+            siblings.insert("name".to_owned(), name.clone());
+        }
+        let last_step = &path[parent(path).len()..];
+        self.redaction.is_private(&Data::from(&Value::Object(siblings)), last_step, &value.into())
     }
 
     fn comment_lines(&self) -> String {

@@ -16,7 +16,7 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
     let rules: IndexMap<&str, &Description> =
         entries.iter().map(|entry| (entry.policy(), &*entry.verdict.policy.description)).collect();
     let result = |entry: &Entry<'_>| {
-        let evidence = entry.evidence.iter().map(|(at, says)| (location(at, None), (*says).to_owned()));
+        let evidence = entry.evidence.iter().map(|(at, says)| (location(at, None), says.clone()));
         let declared = entry.origin.declared_by.iter().filter_map(|own| {
             Some((
                 json!({"physicalLocation": physical(own.file.as_deref()?, own.line, None)}),

@@ -25,11 +25,11 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
 
 fn diagnostic<'e>(entry: &'e Entry<'e>) -> Group<'e> {
     let level = if entry.severity() == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(printable(&entry.verdict.finding.message)).id(entry.policy());
+    let title = level.primary_title(printable(&entry.message)).id(entry.policy());
     let mut marks = vec![(&entry.at, AnnotationKind::Primary, format!("in {}", entry.at.object))];
     for (at, says) in &entry.evidence {
         let label =
-            if at.object == entry.at.object { (*says).to_owned() } else { format!("{}: {says}", at.object) };
+            if at.object == entry.at.object { says.clone() } else { format!("{}: {says}", at.object) };
         marks.push((at, AnnotationKind::Context, label));
     }
     let mut by_line: IndexMap<(&str, usize, &str), Vec<Mark<'e>>> = IndexMap::new();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::audit::Audit;
+use super::redact::{Redaction, Voice};
 use crate::engine::{Outcome, Plan};
 use crate::facts::Target;
 use crate::finding::{Finding, Severity};
@@ -39,24 +40,28 @@ pub struct Fault {
 /// Workloads, and every other object that has a reference or a fault.
 pub type Wiring = BTreeMap<ObjectId, Node>;
 
-#[derive(Default)]
-struct Builder {
+struct Builder<'o> {
+    outcome: &'o Outcome<'o>,
+    redaction: &'o Redaction,
     wiring: Wiring,
     /// The pointers of each object's findings.
     faulty: BTreeMap<ObjectId, Vec<String>>,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn node(&mut self, object: &Object<'_>) -> &mut Node {
-        let new =
-            || Node { kind: object.kind_name.to_owned(), name: object.name.to_owned(), ..Node::default() };
+        let new = || Node {
+            kind: object.kind_name.to_owned(),
+            name: self.redaction.value(object.name),
+            ..Node::default()
+        };
         self.wiring.entry(object.id).or_insert_with(new)
     }
 
     fn fault(&mut self, object: &Object<'_>, policy: &str, finding: &Finding) {
         self.faulty.entry(object.id).or_default().push(format!("{}/", finding.place.pointer));
-        let fault =
-            Fault { policy: policy.to_owned(), severity: finding.severity, message: finding.message.clone() };
+        let message = Voice::of(finding, &[], self.outcome, self.redaction).say(&finding.message);
+        let fault = Fault { policy: policy.to_owned(), severity: finding.severity, message };
         let faults = &mut self.node(object).faults;
         if !faults.contains(&fault) {
             faults.push(fault);
@@ -83,10 +88,14 @@ impl Builder {
             || link.members.iter().any(|member| member.state == State::Broken)
             || own.is_some_and(|field| self.has_fault_in(field));
         self.node(target.object());
+        let redaction = self.redaction;
         let edge = self.node(link.from()).edges.entry(target.object().id).or_default();
         edge.verb = link.row.verb.as_deref().unwrap_or("names").to_owned();
         edge.ports.extend(
-            ports.iter().filter_map(|port| port.wanted).map(|port| port.to_string().replace('"', "")),
+            ports
+                .iter()
+                .filter_map(|port| port.wanted)
+                .map(|port| redaction.value(&port.to_string().replace('"', ""))),
         );
         edge.is_broken |= is_broken;
     }
@@ -96,7 +105,7 @@ impl Builder {
 pub fn of(audit: &Audit<'_>, plan: &Plan) -> Wiring {
     let (mut wiring, mut first) = (Wiring::new(), 0);
     for outcome in audit.outcomes() {
-        for (id, node) in of_one(outcome, plan) {
+        for (id, node) in of_one(outcome, plan, audit.redaction()) {
             let edges = node.edges.into_iter().map(|(to, edge)| (first + to, edge)).collect();
             wiring.insert(first + id, Node { edges, ..node });
         }
@@ -105,10 +114,10 @@ pub fn of(audit: &Audit<'_>, plan: &Plan) -> Wiring {
     wiring
 }
 
-fn of_one(outcome: &Outcome<'_>, plan: &Plan) -> Wiring {
+fn of_one(outcome: &Outcome<'_>, plan: &Plan, redaction: &Redaction) -> Wiring {
     let objects = outcome.context.objects(&outcome.original, &plan.rows.kinds);
     let graph = Graph::new(&objects, &outcome.context, &plan.rows);
-    let mut builder = Builder::default();
+    let mut builder = Builder { outcome, redaction, wiring: Wiring::new(), faulty: BTreeMap::new() };
     // A link that dangles is marked even if its policy is off.
     let is_off =
         |id: &str| plan.policies.iter().any(|(policy, mode)| policy.id() == id && *mode == Mode::Off);
@@ -121,7 +130,7 @@ fn of_one(outcome: &Outcome<'_>, plan: &Plan) -> Wiring {
             .into_iter()
             .for_each(|object| builder.fault(object, policy, finding));
     }
-    let running = graph.pods().iter().filter(|pod| !pod.is_passing()).map(|pod| pod.owner);
+    let running = graph.pods().iter().filter(|pod| !pod.runs_to_completion()).map(|pod| pod.owner);
     for object in running
         .chain(graph.services().iter().map(|service| service.object))
         .filter(|object| !object.is_context)

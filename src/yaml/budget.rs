@@ -1,4 +1,4 @@
-//! Limits for one document, and for a whole input, so that many small documents cannot add up to more.
+//! Limits for a whole input, so that many small documents cannot add up to more.
 
 use std::cell::Cell;
 
@@ -8,8 +8,6 @@ pub const DEFAULT_MAX_BYTES: u64 = 64 << 20;
 /// Sets the limit on values, which is low enough to be reached within two seconds.
 const BYTES_PER_VALUE: u64 = 20;
 const MAX_DEPTH: usize = 200;
-/// In one document.
-const MAX_VALUES: usize = 1_000_000;
 /// The most that one value takes in memory, beside its text.
 const VALUE_BYTES: usize = 128;
 
@@ -34,6 +32,11 @@ impl Budget {
         Self { copy_mib: (max_bytes >> 20) as usize, copied: Cell::new(0), max_values, values: Cell::new(0) }
     }
 
+    /// For a text that has been within the limit on values once, however high the user has set that.
+    pub(super) fn for_reading_again() -> Self {
+        Self { max_values: u64::MAX, ..Self::default() }
+    }
+
     /// Small, since a render may embed many files and each has a budget of its own.
     pub fn for_embedded_file() -> Self {
         Self { copy_mib: 1, ..Self::default() }
@@ -55,7 +58,6 @@ impl Budget {
 /// What one document has taken so far.
 pub(super) struct Tally<'b> {
     pub budget: &'b Budget,
-    values: usize,
     /// Of memory, at most.
     pub bytes: usize,
     pub deepest: usize,
@@ -63,7 +65,7 @@ pub(super) struct Tally<'b> {
 
 impl<'b> Tally<'b> {
     pub fn new(budget: &'b Budget) -> Self {
-        Self { budget, values: 0, bytes: 0, deepest: 0 }
+        Self { budget, bytes: 0, deepest: 0 }
     }
 
     #[inline]
@@ -73,25 +75,20 @@ impl<'b> Tally<'b> {
 
     #[inline]
     pub fn count_copy(&mut self, depth: usize, bytes: usize, offset: usize) -> Result<(), ReadError> {
-        self.values += 1;
         self.bytes += bytes;
         self.deepest = self.deepest.max(depth);
         self.budget.values.set(self.budget.values.get() + 1);
-        let is_within = self.budget.values.get() <= self.budget.max_values
-            && depth <= MAX_DEPTH
-            && self.values <= MAX_VALUES;
-        if is_within { Ok(()) } else { Err(self.refusal(depth, offset)) }
+        let is_within = self.budget.values.get() <= self.budget.max_values && depth <= MAX_DEPTH;
+        if is_within { Ok(()) } else { Err(self.refusal(offset)) }
     }
 
     #[cold]
-    fn refusal(&self, depth: usize, offset: usize) -> ReadError {
+    fn refusal(&self, offset: usize) -> ReadError {
         let Budget { values, max_values, .. } = self.budget;
         let cause = if values.get() > *max_values {
             format!("the input is past the limit of {max_values} keys and values; --max-size raises it")
-        } else if depth > MAX_DEPTH {
-            format!("nesting is deeper than the limit of {MAX_DEPTH} levels")
         } else {
-            format!("the document is past the limit of {MAX_VALUES} keys and values")
+            format!("nesting is deeper than the limit of {MAX_DEPTH} levels")
         };
         ReadError::limit(offset, cause)
     }

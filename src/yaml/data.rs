@@ -52,20 +52,17 @@ impl Indexed {
 }
 
 impl Map {
-    /// A later pair replaces the value of an earlier one, and `on_repeat` hears of it.
-    pub fn new(given: impl ExactSizeIterator<Item = Pair>, mut on_repeat: impl FnMut(&str)) -> Self {
+    /// A later pair replaces the value of an earlier one, which `on_repeat` gets with the later's position.
+    pub fn new(given: impl ExactSizeIterator<Item = Pair>, mut on_repeat: impl FnMut(usize, Pair)) -> Self {
         let mut index = (given.len() > MOST_UNINDEXED_KEYS).then(HashMap::default);
         let mut pairs: Vec<Pair> = Vec::with_capacity(given.len());
-        for (key, value) in given {
+        for (position, (key, value)) in given.enumerate() {
             let place = match &mut index {
                 Some(index) => *index.entry(key.clone()).or_insert(pairs.len()),
                 None => pairs.iter().position(|(own, _)| *own == key).unwrap_or(pairs.len()),
             };
             match pairs.get_mut(place) {
-                Some(earlier) => {
-                    on_repeat(&key);
-                    earlier.1 = value;
-                }
+                Some(earlier) => on_repeat(position, (key, std::mem::replace(&mut earlier.1, value))),
                 None => pairs.push((key, value)),
             }
         }
@@ -211,9 +208,10 @@ impl From<&Value> for Data {
             Value::Number(number) => Self::Number(number.clone()),
             Value::String(text) => Self::String(text.into()),
             Value::Array(items) => Self::Array(items.iter().map(Self::from).collect()),
-            Value::Object(map) => {
-                Self::Object(Map::new(map.iter().map(|(key, value)| (Name::new(key), value.into())), |_| {}))
-            }
+            Value::Object(map) => Self::Object(Map::new(
+                map.iter().map(|(key, value)| (Name::new(key), value.into())),
+                |_, _| {},
+            )),
         }
     }
 }

@@ -12,9 +12,12 @@ use super::comment::{self, Comment};
 use super::data::Data;
 use super::parse::{Reading, body_start, parse};
 use super::pointer::steps;
+use super::repeats::Repeats;
 use super::tree::Tree;
 use super::write::Style;
-use super::{LineIndex, ReadError, Skip, layout, lines, outline, splice};
+use super::{LineIndex, ReadError, Skip, arrange, layout, lines, moved, outline, splice};
+
+const ENCRYPTED: &str = "it is encrypted with SOPS, and could not be decrypted after an edit";
 
 /// Cheap to clone. Its text starts with its `---` line, if it has one.
 #[derive(Debug, Clone)]
@@ -30,7 +33,7 @@ pub struct Document {
 #[derive(Debug, Default)]
 struct Content {
     value: Data,
-    overridden: Vec<String>,
+    overridden: Vec<Repeats>,
     /// A bit for each walk that has found nothing in this value.
     passed: Cell<u8>,
     tree: OnceCell<Option<Box<Tree>>>,
@@ -62,8 +65,7 @@ impl Document {
         &self.content.value
     }
 
-    /// The JSON Pointers of the keys that are given twice.
-    pub fn overridden_keys(&self) -> &[String] {
+    pub fn repeats(&self) -> &[Repeats] {
         &self.content.overridden
     }
 
@@ -84,7 +86,8 @@ impl Document {
     }
 
     /// Its value with the blocks that `read_skipping` stepped over, if any. In a JSON Schema there, the
-    /// properties that none of `values` sets are null or gone, and so are the descriptions.
+    /// properties that none of `values` sets, and that have no default, are null or gone.
+    /// So are the descriptions.
     pub fn outline(&self, values: Option<&[&Data]>) -> Option<Data> {
         self.reading.skip?;
         let reading = Reading { skip: None, ..self.reading };
@@ -116,12 +119,15 @@ impl Document {
 
     /// Parses again: few documents ever need their spans, so none keeps them.
     pub fn tree(&self) -> Result<Tree, ReadError> {
-        Ok(self.parse(true, &Budget::default())?.1)
+        Ok(self.parse(true, &Budget::for_reading_again())?.1)
     }
 
     /// This document, edited as little as possible to read as `wanted`. The result is read again,
     /// and refused unless it does.
     pub fn rewritten(&self, wanted: &Data, comments: &[Comment]) -> Result<Self, &'static str> {
+        if changes_encrypted(self.value(), wanted) {
+            return Err(ENCRYPTED);
+        }
         // The splicer works on whole lines; a missing last line end is lent and taken back.
         let lent = if self.text().ends_with('\n') { "" } else { lines::line_end_style(self.text()) };
         let finish = |text: &str| self.with_text(text.strip_suffix(lent).unwrap_or(text).to_owned());
@@ -134,10 +140,16 @@ impl Document {
             "the edit would reach another place through a YAML anchor"
         };
         let text = whole.text();
-        let edits = splice::splice(text, &tree, self.value(), wanted).ok_or(refusal)?;
-        let spliced = layout::apply(text, edits.clone()).ok_or(refusal)?;
-        let keeps_lines =
-            edits.iter().all(|(old, new)| !text[old.clone()].contains('\n') && !new.contains('\n'));
+        let mut edits = splice::splice(text, &tree, self.value(), wanted).ok_or(refusal)?;
+        let mut carried = moved::comments(text, &tree, self.value(), wanted);
+        moved::lift(text, &mut carried, &mut edits);
+        let mut spliced = layout::apply(text, edits.clone()).ok_or(refusal)?;
+        if !carried.is_empty() {
+            let tree = self.with_text(spliced.clone()).tree().map_err(|_| refusal)?;
+            spliced = moved::put_back(text, &carried, &spliced, &tree).ok_or(refusal)?;
+        }
+        let keeps_lines = carried.is_empty()
+            && edits.iter().all(|(old, new)| !text[old.clone()].contains('\n') && !new.contains('\n'));
         let was_there = |comment: &Comment| self.value().pointer(&comment.pointer).is_some();
         // While the old tree shows where the comments go, the new text needs none.
         let placed =
@@ -152,6 +164,65 @@ impl Document {
             }
         };
         commented.into_iter().chain([spliced]).find_map(|text| finish(&text).verified(wanted)).ok_or(refusal)
+    }
+
+    /// For a change that the user demands. Where no small edit makes it, as under an anchor, the value is
+    /// written anew below the comments that head the document.
+    pub fn rewritten_or_anew(&self, wanted: &Data) -> Result<Self, &'static str> {
+        if changes_encrypted(self.value(), wanted) {
+            return Err(ENCRYPTED);
+        }
+        let arranged = self.with_lists_arranged(wanted);
+        let refusal = match arranged.as_ref().unwrap_or(self).rewritten(wanted, &[]) {
+            Ok(document) => return Ok(document),
+            Err(refusal) => refusal,
+        };
+        let tree = self.tree().map_err(|_| refusal)?;
+        let body = &self.text()[body_start(self.text()).unwrap_or(0)..];
+        let head = &self.text()[..self.text().len() - strip_comment_lines(body).trim_ascii_start().len()];
+        let body = Style::of(self.text(), &tree.root).block(&wanted.to_json(), 0) + "\n";
+        let text = head.to_owned() + &body.replace('\n', lines::line_end_style(self.text()));
+        self.with_text(text).verified(wanted).ok_or(refusal)
+    }
+
+    /// With the items of its block lists where `wanted` has them, though not yet with their new values.
+    fn with_lists_arranged(&self, wanted: &Data) -> Option<Self> {
+        // Each round reaches one level deeper into lists within lists. The splicer takes any that are left.
+        const MOST_ROUNDS: usize = 6;
+        let lent = self.missing_line_end();
+        let mut document = self.with_text(format!("{}{lent}", self.text()));
+        for _ in 0..MOST_ROUNDS {
+            let edits = arrange::edits(document.text(), &document.tree().ok()?, document.value(), wanted);
+            if edits.is_empty() {
+                break;
+            }
+            document = self.with_text(layout::apply(document.text(), edits)?);
+            document.read(&Budget::for_reading_again()).ok()?;
+        }
+        let mut document = self.with_text(document.text().strip_suffix(lent)?.to_owned());
+        document.read(&Budget::for_reading_again()).ok()?;
+        Some(document)
+    }
+
+    /// The byte order mark belongs to the stream, and outlasts its first document.
+    pub fn left_when_removed(&self) -> Option<Self> {
+        const MARK: &str = "\u{feff}";
+        if !self.text().starts_with(MARK) {
+            return None;
+        }
+        Some(Self { content: Rc::default(), ..self.with_text(MARK.to_owned()) })
+    }
+
+    /// The same value, in a text that has each of these keys only where it counts.
+    pub fn without_overridden(&self, keys: &[String]) -> Result<Self, &'static str> {
+        const REFUSAL: &str = "the text does not read the same without the repeated keys";
+        if keys.is_empty() {
+            return Ok(self.clone());
+        }
+        let tree = self.tree().map_err(|_| REFUSAL)?;
+        let edits = splice::without_overridden(self.text(), &tree, keys).ok_or(REFUSAL)?;
+        let text = layout::apply(self.text(), edits).ok_or(REFUSAL)?;
+        self.with_text(text).verified(self.value()).ok_or(REFUSAL)
     }
 
     /// A document that holds `value` and can follow this one, written in its style.
@@ -189,7 +260,7 @@ impl Document {
 
     /// By libyaml, so that a document which the routine parser has misread is never edited.
     fn verified(mut self, wanted: &Data) -> Option<Self> {
-        let (value, mut tree) = self.by_libyaml().parse(false, &Budget::default()).ok()?;
+        let (value, mut tree) = self.by_libyaml().parse(false, &Budget::for_reading_again()).ok()?;
         // Kubernetes would split the text at such a line, whatever a parser makes of it.
         let is_one_document = !self.text().contains("\n---");
         (is_one_document && value == *wanted).then(|| {
@@ -201,6 +272,16 @@ impl Document {
     fn parse(&self, with_tree: bool, budget: &Budget) -> Result<(Data, Tree), ReadError> {
         parse(self.text(), self.in_json_stream, self.reading, with_tree, budget)
     }
+}
+
+/// SOPS signs all values of a file, the plain ones too.
+pub fn is_encrypted(document: &Data) -> bool {
+    document["sops"].is_object()
+}
+
+fn changes_encrypted(old: &Data, new: &Data) -> bool {
+    let mut items = old["items"].items().iter().zip(new["items"].items());
+    is_encrypted(old) || items.any(|(old, new)| is_encrypted(old) && old != new)
 }
 
 fn strip_comment_lines(mut text: &str) -> &str {

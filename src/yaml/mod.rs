@@ -1,5 +1,6 @@
 //! YAML as Kubernetes reads it, and small edits to its text. Knows no Kubernetes kinds.
 
+mod arrange;
 mod budget;
 mod comment;
 mod data;
@@ -14,12 +15,14 @@ mod layout;
 mod libyaml;
 mod lines;
 mod mask;
+mod moved;
 mod name;
 mod outline;
 mod own_file;
 mod parse;
 mod pointer;
 mod read;
+mod repeats;
 mod routine;
 mod scalar;
 mod skip;
@@ -34,7 +37,7 @@ mod tests;
 pub use budget::{Budget, DEFAULT_MAX_BYTES};
 pub use comment::Comment;
 pub use data::{Data, Pair};
-pub use document::Document;
+pub use document::{Document, is_encrypted};
 pub use embedded::Embedded;
 pub use encoding::Encoding;
 pub use error::ReadError;

@@ -1,6 +1,9 @@
 //! Cuts the text of a JSON Schema down to what is asked of it, before it is parsed.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::data::Data;
 use super::lines;
@@ -15,7 +18,8 @@ struct Open<'v> {
     described: Option<Rc<[&'v Data]>>,
 }
 
-/// Without descriptions and, where `values` are given, without the properties that none of them sets.
+/// Without descriptions and, where `values` are given, without the properties that none of them sets
+/// and that have no default.
 pub fn pruned(text: &str, values: Option<&[&Data]>) -> String {
     let root: Option<Rc<[&Data]>> = values.map(Rc::from);
     let (mut kept, mut open, mut at) = (String::new(), Vec::<Open<'_>>::new(), 0);
@@ -33,6 +37,17 @@ pub fn pruned(text: &str, values: Option<&[&Data]>) -> String {
             .filter(|(key, _)| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric()));
         open.truncate(open.partition_point(|own| own.indent < indent));
         let is_property = open.last().is_some_and(|own| own.has_properties);
+        if !is_property && is_kept_whole(content) {
+            // What a default holds is described by the properties that follow it.
+            if let Some(holder) = open.last_mut().filter(|_| content.starts_with("default:")) {
+                holder.described = None;
+            }
+            let end = value_end(text, at, indent);
+            kept.push_str(line);
+            kept.push_str(&text[at..end]);
+            at = end;
+            continue;
+        }
         let outer = open.last().map_or(&root, |own| &own.described);
         let described: Option<Rc<[&Data]>> = outer.as_ref().and_then(|outer| match key {
             Some((name, "")) if is_property => Some(outer.iter().filter_map(|own| own.get(name)).collect()),
@@ -46,11 +61,17 @@ pub fn pruned(text: &str, values: Option<&[&Data]>) -> String {
         match key {
             Some(("description", _)) if !is_property => at = block_end(text, at, indent),
             Some(_) if is_property && described.as_ref().is_some_and(|own| own.is_empty()) => {
+                let end = block_end(text, at, indent);
+                if has_default(&text[at..end]) {
+                    kept.push_str(line);
+                    open.push(Open { indent, has_properties: false, described });
+                    continue;
+                }
                 // With no property left, a map would take any field.
                 if kept.trim_ascii_end().ends_with("properties:") {
                     kept.push_str(line);
                 }
-                at = block_end(text, at, indent);
+                at = end;
             }
             _ => {
                 kept.push_str(line);
@@ -60,6 +81,37 @@ pub fn pruned(text: &str, values: Option<&[&Data]>) -> String {
         }
     }
     kept
+}
+
+/// Whether a line starts a keyword whose value is data, or alternatives, which mean nothing in part.
+fn is_kept_whole(content: &str) -> bool {
+    let keyword = content.split_once(':').map_or("", |(keyword, _)| keyword);
+    matches!(keyword, "allOf" | "anyOf" | "default" | "enum" | "not" | "oneOf" | "x-kubernetes-validations")
+}
+
+/// A list's dashes may stand in the column of its key.
+fn value_end(text: &str, start: usize, key_indent: usize) -> usize {
+    let mut end = block_end(text, start, key_indent);
+    loop {
+        let rest = text[end..].trim_ascii_start();
+        let next = text.len() - rest.len();
+        let is_item = rest.starts_with('-')
+            && lines::margin(text, next).is_some_and(|margin| margin.len() == key_indent);
+        if !is_item && !rest.starts_with('#') {
+            return end;
+        }
+        end = block_end(text, lines::next_line(text, next), key_indent);
+    }
+}
+
+/// Whether the schema in a block has a default of its own.
+fn has_default(block: &str) -> bool {
+    static DEFAULT: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(" default:"));
+    let mut lines =
+        block.lines().filter(|line| !line.trim_ascii().is_empty() && !line.trim_ascii().starts_with('#'));
+    let indent = lines.next().map_or(0, |first| first.len() - first.trim_ascii_start().len());
+    let mut keys = DEFAULT.find_iter(block.as_bytes());
+    keys.any(|space| lines::margin(block, space + 1).is_some_and(|margin| margin.len() == indent))
 }
 
 #[cfg(test)]
@@ -90,6 +142,14 @@ mod tests {
             let wanted = format!("properties:\n name:\n  type: string\n hosts:\n  {holder}:\n{port}");
             assert_eq!(pruned(&format!("{wanted}{name}"), &json!({"name": "n", "hosts": value})), wanted);
         }
+    }
+
+    #[test]
+    fn defaults_and_alternatives_stay_whole() {
+        let wanted = "oneOf:\n- required: [a]\n  properties:\n    description:\n      minLength: 1\n- {}\n\
+            properties:\n  a:\n    default:\n      description: d\n    properties:\n      b:\n        type: string\n";
+        let unused = "  c:\n    properties:\n      d:\n        default: 1\n";
+        assert_eq!(pruned(&format!("{wanted}{unused}"), &json!({})), wanted);
     }
 
     #[test]

@@ -22,8 +22,12 @@ pub struct OwnFile {
 impl OwnFile {
     /// Reads it once as a manifest is read, which enforces the limits and gives the positions.
     pub fn new(name: &str, bytes: Vec<u8>) -> Result<Self> {
-        if bytes.len() > MAX_OWN_FILE_BYTES {
-            bail!("{name}: the file is past the limit of 1 MiB");
+        Self::with_limit(name, bytes, MAX_OWN_FILE_BYTES as u64)
+    }
+
+    pub fn with_limit(name: &str, bytes: Vec<u8>, max_bytes: u64) -> Result<Self> {
+        if bytes.len() as u64 > max_bytes {
+            bail!("{name}: the file is past the limit of {} MiB", max_bytes >> 20);
         }
         let (text, _) = Encoding::decode(bytes).map_err(|cause| anyhow!("{name}: {cause}"))?;
         let text = text.trim_start_matches('\u{feff}').to_owned();
@@ -63,7 +67,7 @@ impl OwnFile {
             anyhow!(
                 "{}{position}: {}",
                 self.name,
-                with_suggestion(message.split(" at line ").next().unwrap_or_default())
+                with_suggestion(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause))
             )
         })
     }
@@ -116,16 +120,31 @@ pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> R
     values.into_iter().map(|value| T::deserialize(value).map_err(serde::de::Error::custom)).collect()
 }
 
-/// Turns serde's list of the keys that it expected into the one that was probably meant.
+/// Serde's message without the content that it quotes, as the file may be anything but ours. Only a slip
+/// of one of our words stays, with the word that was probably meant.
 pub fn with_suggestion(message: &str) -> String {
-    let Some((mistake, expected)) =
-        message.split_once(", expected ").filter(|(mistake, _)| mistake.contains("unknown "))
-    else {
+    const LONGEST_WORD: usize = 32;
+    let starts = ["invalid type: ", "invalid value: ", "unknown field", "unknown variant", "duplicate entry"];
+    let Some(start) = starts.iter().filter_map(|start| message.find(start)).min() else {
         return message.to_owned();
     };
-    let suggestion =
-        nearest(mistake.rsplit('`').nth(1).unwrap_or_default(), expected.split('`').skip(1).step_by(2));
-    if suggestion.is_empty() { message.to_owned() } else { format!("{mistake}{suggestion}") }
+    let (mistake, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
+    let Some(quote) = mistake.get(start..).and_then(|rest| rest.find(['`', '"'])) else {
+        return message.to_owned();
+    };
+    let (head, quoted) = mistake.split_at(start + quote);
+    let word = quoted.trim_matches('`');
+    let known = expected.split('`').skip(1).step_by(2);
+    let suggestion = nearest(word, known.filter(|known| word.len() <= 2 * known.len()));
+    let is_word =
+        word.len() <= LONGEST_WORD && word.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
+    if is_word && !suggestion.is_empty() {
+        format!("{mistake}{suggestion}")
+    } else if expected.is_empty() {
+        head.trim_end().to_owned()
+    } else {
+        format!("{}, expected {expected}", head.trim_end())
+    }
 }
 
 /// ``; did you mean `x`?``, or nothing if no known word is near.

@@ -9,6 +9,7 @@ use super::budget::{Budget, Tally};
 use super::data::{Data, Map};
 use super::event::{Event, Events, Quoting, Token};
 use super::name::Name;
+use super::repeats::{Repeat, Repeats};
 use super::tree::{Anchor, Entry, Key, Node, Shape, Tree};
 use super::{ReadError, child_pointer, scalar};
 
@@ -74,8 +75,8 @@ struct Reader<'r, E> {
     /// `None` while the anchored node is still open.
     anchored: Vec<Option<Anchored>>,
     anchor_ids: HashMap<String, usize>,
-    /// As JSON Pointers from the node that is being read.
-    overridden: Vec<String>,
+    /// Their JSON Pointers start at the node that is being read.
+    overridden: Vec<Repeats>,
     names: Vec<Name>,
     values: Vec<Data>,
     /// Empty without `with_tree`.
@@ -188,7 +189,9 @@ impl<E: Events> Reader<'_, E> {
                 }
                 (_, item) => span.end = item.end,
             }
-            self.overridden[known..].iter_mut().for_each(|path| path.insert_str(0, &format!("/{index}")));
+            self.overridden[known..]
+                .iter_mut()
+                .for_each(|map| map.pointer.insert_str(0, &format!("/{index}")));
         }
         let values = self.values.drain(first..).collect();
         self.values.push(Data::Array(values));
@@ -199,6 +202,7 @@ impl<E: Events> Reader<'_, E> {
 
     fn map(&mut self, flow: bool, mut span: Range<usize>, depth: usize) -> Result<usize, ReadError> {
         let (first_name, first_value) = (self.names.len(), self.values.len());
+        let first_overridden = self.overridden.len();
         let (mut entries, mut has_merged) = (Vec::new(), false);
         loop {
             let bytes_before = self.tally.bytes;
@@ -222,26 +226,45 @@ impl<E: Events> Reader<'_, E> {
                 }
             };
             has_merged |= merged.is_some();
-            if let (None, Some(name)) = (&merged, self.names.last()) {
-                let within = &mut self.overridden[known..];
-                within.iter_mut().for_each(|path| path.insert_str(0, &child_pointer("", name)));
+            if self.overridden.len() > first_overridden {
+                self.place_overridden(first_overridden..known, merged.is_some());
             }
             if let Some(value) = self.nodes.pop() {
                 let key = merged.map(Key::Merge).or_else(|| self.names.last().cloned().map(Key::Name));
                 entries.extend(key.map(|key| Entry { key, key_span, value }));
             }
         }
+        let mut repeats = Vec::new();
+        let given = self.names.drain(first_name..).zip(self.values.drain(first_value..));
         let map =
-            Map::new(self.names.drain(first_name..).zip(self.values.drain(first_value..)), |repeated| {
-                // To override a merged key is what merging is for.
-                if !has_merged && self.overridden.len() < MAX_OVERRIDDEN {
-                    self.overridden.push(child_pointer("", repeated));
-                }
-            });
+            Map::new(given, |position, (key, replaced)| repeats.push(Repeat { position, key, replaced }));
+        let has_lost = repeats.iter().any(|repeat| map.get(&repeat.key) != Some(&repeat.replaced));
+        // To override a merged key is what merging is for.
+        if has_lost && !has_merged && self.overridden.len() < MAX_OVERRIDDEN {
+            self.overridden.push(Repeats { pointer: String::new(), repeats });
+        }
         self.values.push(Data::Object(map));
         entries.shrink_to_fit();
         self.place_node(&span, || Shape::Map { entries, flow });
         Ok(span.end)
+    }
+
+    /// Puts the repeats within the entry just read below its key. Of the map's `earlier` ones, those
+    /// within a value that this entry replaces are lost with that value.
+    #[cold]
+    fn place_overridden(&mut self, earlier: Range<usize>, is_merge: bool) {
+        let within = self.overridden.split_off(earlier.end);
+        let Some(name) = self.names.last().filter(|_| !is_merge) else { return };
+        let step = child_pointer("", name);
+        for map in self.overridden.split_off(earlier.start) {
+            if !map.pointer.strip_prefix(&step).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')) {
+                self.overridden.push(map);
+            }
+        }
+        for mut map in within {
+            map.pointer.insert_str(0, &step);
+            self.overridden.push(map);
+        }
     }
 
     /// Of a key that was read as a value, from below its own value.

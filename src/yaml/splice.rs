@@ -3,13 +3,14 @@
 //! It compares values rather than replaying operations, so any number of JSON Patches take one
 //! pass. The caller reads the result again, which also catches an edit that leaks through an anchor.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::data::{Data, Map, Pair};
 use super::event::Quoting;
 use super::layout::{self, Insertion, Member, TextEdit};
 use super::lines;
+use super::pointer::steps;
 use super::tree::{Entry, Key, Node, Shape, Tree};
 use super::write::{Style, has_members, needs_escape};
 
@@ -285,4 +286,28 @@ impl<'t> Splicer<'t> {
         });
         Some(())
     }
+}
+
+/// Removes all but the last entry of each key that these JSON Pointers name.
+pub fn without_overridden(text: &str, tree: &Tree, keys: &[String]) -> Option<Vec<TextEdit>> {
+    let mut by_map: HashMap<&str, HashSet<String>> = HashMap::default();
+    for pointer in keys {
+        let (map, _) = pointer.rsplit_once('/')?;
+        by_map.entry(map).or_default().insert(steps(pointer).last()?.to_string());
+    }
+    let mut edits = Vec::new();
+    for (map, names) in by_map {
+        let Shape::Map { entries, flow } = &tree.node(map).shape else { return None };
+        let (mut members, mut seen) = (Vec::new(), HashSet::default());
+        for entry in entries.iter().rev() {
+            members.push(Member {
+                span: entry.key_span.start..entry.value.span.end.max(entry.key_span.end),
+                ends_with_line: entry.value.ends_with_line(),
+                removed: entry.name().is_some_and(|name| names.contains(name) && !seen.insert(name)),
+            });
+        }
+        members.reverse();
+        edits.extend(layout::rearrange(text, *flow, &members, &Insertion { index: 0, texts: Vec::new() })?);
+    }
+    Some(edits)
 }

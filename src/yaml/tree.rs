@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::data::Map;
 use super::event::Quoting;
 use super::name::Name;
+use super::repeats::Repeats;
 use super::steps;
 
 #[derive(Debug)]
 pub struct Tree {
     pub root: Node,
     pub(super) anchors: Vec<Anchor>,
-    /// The JSON Pointers of the keys that are given twice.
-    pub(super) overridden: Vec<String>,
+    pub(super) overridden: Vec<Repeats>,
 }
 
 #[derive(Debug)]

@@ -89,10 +89,6 @@ fn a_file_that_is_no_baseline_is_neither_read_nor_replaced() {
         .run(&[&CHECK[..], &["--update-baseline"]].concat(), BROKEN)
         .fails_with("replaces only a baseline");
     assert_eq!(manifest.read("known.yaml"), BROKEN);
-    Sandbox::new()
-        .file("known.yaml", &"#\n".repeat(600_000))
-        .run(&CHECK, BROKEN)
-        .fails_with("limit of 1 MiB");
 }
 
 #[test]

@@ -20,6 +20,7 @@ spec:
     spec:
       containers:
         - name: web
+          image: example.test/web:1.0
           env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: db, key: dbPassword}}}]
 ";
 const DUMP: &str = "\

@@ -32,7 +32,7 @@ fn a_folder_is_one_render_and_its_other_yaml_is_no_error() {
     sandbox.run(&["fix", "--no-comments", "."], "").ok();
     assert_eq!(sandbox.read("net/service.yml"), service.replace("old", "web"));
     assert_eq!(sandbox.read("patch.yaml"), patch);
-    assert_eq!(sandbox.run(&["diff", "."], "").ok(), "");
+    assert_eq!(sandbox.read("web.yaml"), BROKEN);
 }
 
 #[test]

@@ -147,5 +147,8 @@ fn a_tls_host_fits_the_rule_that_repeats_it_with_a_trailing_dot() {
     let render = fixture("route-tls/holds-host-in-no-rule")
         .replace("store.example.com", "shop.example.com")
         .replace("shop.example.com", "shop.example.com.");
-    assert!(Sandbox::new().run(&["check", "--format=json"], &render).findings().is_empty());
+    // The API server refuses such a host, which is invalid-value's to say.
+    assert!(
+        Sandbox::new().run(&["check", "--format=json", "--select=route-tls"], &render).findings().is_empty()
+    );
 }

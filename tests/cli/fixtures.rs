@@ -18,7 +18,9 @@ fn every_policy_mends_holds_back_and_meets_a_healthy_look_alike_byte_for_byte() 
         {
             let read = |name: &str| fs::read_to_string(folder.join(name)).ok();
             let (input, findings) = (read("input.yaml").unwrap(), read("findings.txt").unwrap());
-            let sandbox = Sandbox::new().file(".kubemend.yaml", &read("config.yaml").unwrap_or_default());
+            let sandbox = Sandbox::new()
+                .file(".kubemend.yaml", &read("config.yaml").unwrap_or_default())
+                .file("previous.yaml", &read("previous.yaml").unwrap_or_default());
             assert_eq!(sandbox.run(&[], &input).ok(), read("expected.yaml").unwrap_or(input), "{folder:?}");
             let kind = folder.file_name().unwrap().to_str().unwrap().split('-').next().unwrap().to_owned();
             let has = |state: &str| findings.contains(&format!("{state} {id} "));

@@ -85,7 +85,7 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
 #[test]
 fn no_files_import_each_other_in_a_circle() {
     let mut left = imports();
-    assert!(left[&vec!["finding".to_owned()]].contains(&vec!["infer".to_owned(), "safety".to_owned()]));
+    assert!(left[&vec!["finding".to_owned()]].contains(&vec!["infer".to_owned(), "clue".to_owned()]));
     while let Some(leaf) = left
         .iter()
         .find(|(_, used)| used.iter().all(|other| !left.contains_key(other)))
@@ -101,11 +101,43 @@ fn no_files_import_each_other_in_a_circle() {
 #[test]
 fn a_module_imports_only_those_above_it() {
     let order = [
-        "yaml", "kube", "facts", "links", "infer", "finding", "policy", "engine", "report", "source", "cli",
+        "yaml",
+        "kube",
+        "api",
+        "facts",
+        "links",
+        "infer",
+        "finding",
+        "policy",
+        "engine",
+        "report",
+        "system",
+        "renderers",
+        "chart",
+        "gitops",
+        "cli",
         "fuzzing",
     ];
     let rank = |module: &Module| order.iter().position(|name| module.first().is_some_and(|own| own == name));
     for (module, used) in imports().iter().filter(|(module, _)| rank(module).is_some()) {
         assert!(used.iter().all(|other| rank(other) <= rank(module)), "{module:?} imports {used:?}");
+    }
+}
+
+#[test]
+fn only_the_system_module_opens_files_or_starts_processes() {
+    let doors = Regex::new(
+        r"\bfs\b|\bprocess::(?:\{|\*|Command)|\bstd::(?:\{|os\b)|\b(?:Tcp|Udp)\w+::|\b(?:tempfile|walkdir|rustix|signal_hook)\b|\.(?:read_dir|unpack_in)\(",
+    )
+    .unwrap();
+    let sources = sources();
+    assert!(doors.is_match(&sources[&vec!["system".to_owned(), "files".to_owned()]]));
+    for (module, code) in &sources {
+        let path = module.join("::");
+        let is_for_tests = path.ends_with("tests") || ["cli::docs", "fuzzing"].contains(&path.as_str());
+        let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        if !path.starts_with("system") && !is_for_tests {
+            assert_eq!(doors.find(code).map(|door| door.as_str()), None, "in {path}");
+        }
     }
 }

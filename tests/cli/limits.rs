@@ -19,7 +19,7 @@ fn each_limit_is_named_and_cannot_be_passed_over() {
             format!("{{\"a\": {}{}}}", "[".repeat(100_000), "]".repeat(100_000)),
             "deeper than the limit of 200 levels",
         ),
-        (format!("a: [{}]", "1,".repeat(1_000_001)), "past the limit of 1000000 keys and values"),
+        (format!("a: [{}]", "1,".repeat(3_400_000)), "past the limit of 3355443 keys and values"),
     ];
     for (input, limit) in past {
         run(&["--pass-unreadable"], &input).fails_with(limit);
@@ -59,4 +59,28 @@ fn an_embedded_file_that_cannot_be_read_is_no_evidence() {
          volumes: [{{name: c, configMap: {{name: c}}}}]\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c}}\ndata: {files}\n"
     );
     assert!(run(&["--no-comments"], &render).ok() == render.replace("port: http", "port: web"));
+}
+
+#[test]
+fn a_dump_of_a_cluster_may_be_one_large_list() {
+    let item = format!(
+        "- {{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}, sizes: [{}]}}\n",
+        "1,".repeat(1_000)
+    );
+    let dump = format!("apiVersion: v1\nkind: List\nitems:\n{}", item.repeat(1_100));
+    Sandbox::new().file("dump.yaml", &dump).run(&["--context=dump.yaml"], BROKEN).ok();
+}
+
+#[test]
+fn a_baseline_may_have_many_findings() {
+    let entry = |n: usize| {
+        format!(
+            "  - {{object: Deployment web-{n}, policy: probe-port, path: /{}, fingerprint: f{n}, from: a}}\n",
+            "p".repeat(100)
+        )
+    };
+    let baseline = format!("version: 1\nfindings:\n{}", (0..8_000).map(entry).collect::<String>());
+    let sandbox = Sandbox::new().file("known.yaml", &baseline);
+    sandbox.run(&["check", "--baseline=known.yaml", "--update-baseline"], BROKEN).ok();
+    assert_eq!(sandbox.read("known.yaml").matches("fingerprint").count(), 8_001);
 }

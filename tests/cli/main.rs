@@ -4,6 +4,8 @@
 
 mod annotate;
 mod baseline;
+#[cfg(unix)]
+mod boundary;
 mod config;
 mod confined;
 mod context;
@@ -14,13 +16,22 @@ mod filter;
 mod fixtures;
 mod formats;
 mod function;
+mod harmless;
 mod layout;
 mod limits;
 mod markdown;
+#[cfg(unix)]
+mod markers;
+#[cfg(unix)]
+mod processes;
 mod released;
 mod rendering;
 mod rows;
 mod secrecy;
 mod shape;
 mod support;
+mod upgrades;
+mod user_patches;
 mod user_policies;
+#[cfg(unix)]
+mod whole;

@@ -35,3 +35,9 @@ fn a_secrets_value_is_hidden_when_it_is_cut_short() {
             .contains("- port: <hidden>\n")
     );
 }
+
+#[test]
+fn an_address_stays_text() {
+    let page = page(&BROKEN.replace("port: http", "port: https://www.example.com/login"));
+    assert!(page.contains("https&#8203;://www&#8203;.example.com/login"), "{page}");
+}

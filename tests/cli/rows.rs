@@ -118,3 +118,13 @@ fn an_object_of_a_dump_is_never_edited_while_its_owner_is_in_sight() {
     assert_eq!(ran.stdout, dump);
     assert!(run(&[], &owned).ok().contains("port: web"));
 }
+
+#[test]
+fn a_row_that_starts_at_a_service_selects_by_its_own_labels_and_kind() {
+    let rows = "version: 1\nreferences:\n- {policy: peers, source: s, from: {kind: Service}, \
+                to: {kind: Service, labels: /metadata/annotations}, stakes: traffic, verb: mirrors}\n";
+    let input = "apiVersion: v1\nkind: Service\nmetadata: {name: shop, annotations: {role: copy}}\n---\n\
+                 apiVersion: v1\nkind: Service\nmetadata: {name: spare, labels: {role: copy}}\n";
+    let graph = Sandbox::new().file("rows.yaml", rows).run(&["graph", "--policy", "rows.yaml"], input).ok();
+    assert!(graph.contains("mirrors → Service spare"), "{graph}");
+}

@@ -209,3 +209,23 @@ fn a_runners_command_in_a_name_stays_text() {
         assert!(ran.stdout.contains("error]a") && !(ran.stdout + &ran.stderr).contains("##["), "{args:?}");
     }
 }
+
+#[test]
+fn a_short_password_is_hidden_where_it_is_copied_whole() {
+    let secret =
+        "---\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {password: hush, other: http}\n";
+    let check = |port: &str, format: &str| {
+        run(&["check", format], &(BROKEN.replace("port: http", port) + secret)).stdout
+    };
+    assert!(check("port: hush", "--format=text").contains("port: <hidden>"));
+    assert!(check("port: http", "--format=text").contains("port: http"));
+    assert!(check("port: http", "--format=markdown").contains("- port: <hidden>"));
+}
+
+#[test]
+fn a_user_name_in_a_secret_hides_no_part_of_an_objects_name() {
+    let secret = "---\napiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {user: postgres}\n";
+    let render = BROKEN.replace("  name: web\nspec", "  name: shop-postgresql\nspec") + secret;
+    let findings = run(&["check", "--format", "json"], &render).findings();
+    assert_eq!(findings[0]["object"]["name"], "shop-postgresql");
+}

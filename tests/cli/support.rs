@@ -97,7 +97,12 @@ impl Sandbox {
     }
 
     pub fn run(&self, args: &[&str], stdin: &str) -> Ran {
-        let output = Command::from_std(self.process(args)).write_stdin(stdin).output().unwrap();
+        self.run_in("", args, stdin)
+    }
+
+    pub fn run_in(&self, folder: &str, args: &[&str], stdin: &str) -> Ran {
+        let mut command = Command::from_std(self.process(args));
+        let output = command.current_dir(self.path(folder)).write_stdin(stdin).output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
         Ran {
             status: output.status.code().unwrap(),
@@ -109,4 +114,51 @@ impl Sandbox {
 
 pub fn run(args: &[&str], stdin: &str) -> Ran {
     Sandbox::new().run(args, stdin)
+}
+
+pub const RELEASE: &str = "\
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: shop, namespace: prod}
+spec:
+  chart:
+    spec: {chart: shop, sourceRef: {kind: GitRepository, name: flux-system}}
+";
+
+/// Stand-ins for links and renderers. Each program notes its arguments in `arguments.log`.
+#[cfg(unix)]
+impl Sandbox {
+    pub fn link(self, name: &str, target: &str) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+        self
+    }
+
+    /// The script finds the sandbox in `$TOP`.
+    pub fn program(self, name: &str, script: &str) -> Self {
+        let top = self.path("").display().to_string();
+        let path = format!(".bin/{name}");
+        let sandbox = self.file(
+            &format!("{path}.sh"),
+            &format!("#!/bin/sh\necho \"$@\" >>\"$TOP/arguments.log\"\n{script}\n"),
+        );
+        // Another thread's child could inherit a file that we have open for writing, which then cannot run.
+        let mut install = std::process::Command::new("install");
+        assert!(
+            install
+                .arg(sandbox.path(&format!("{path}.sh")))
+                .arg(sandbox.path(&path))
+                .status()
+                .unwrap()
+                .success()
+        );
+        sandbox.env("PATH", &format!("{top}.bin:/usr/bin:/bin")).env("TOP", &top)
+    }
+
+    /// The chart `shop`, and a `helm` that prints `render` for it.
+    pub fn chart_that_renders(self, render: &str) -> Self {
+        self.file("shop/Chart.yaml", "name: shop\n")
+            .file(".render", render)
+            .program("helm", "cat \"$TOP/.render\"")
+    }
 }

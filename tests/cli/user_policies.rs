@@ -158,7 +158,7 @@ fn a_product_row_that_would_misfire_is_refused() {
         ("{address: listen, tls: true}", "such as {always: true}"),
         ("{address: ':7443'}", "write `defaultPort`"),
         ("{defaultPort: 80}", "needs `when`"),
-        ("{address: listen, when: {image: corp/quill}}", "the last part of the image's name"),
+        ("{address: listen, when: {image: corp.example/quill}}", "with no registry or tag"),
     ];
     for (listener, message) in rows {
         let file =

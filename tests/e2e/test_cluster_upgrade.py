@@ -18,6 +18,9 @@ def kinds_of_repair():
     for expected in EXPECTED:
         if " unsafe " in expected.with_name("findings.txt").read_text():
             continue
+        # These start from their previous render, in test_cluster_updates.py.
+        if expected.with_name("previous.yaml").exists():
+            continue
         for before, after in pairs(expected):
             if before and is_built_in(before) and is_built_in(after) and before["apiVersion"] == after["apiVersion"]:
                 for operation in jsonpatch.make_patch(before, after):

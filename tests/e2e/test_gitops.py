@@ -302,3 +302,10 @@ def test_values_files_replace_the_charts_own(kubemend_in, repository):
     assert "route-backend" not in kubemend_in("check").stdout
     replace(repository / "apps/base/gate.yaml", "./charts/gate,", "./charts/gate, valuesFiles: [./prod.yaml],")
     assert "route-backend" in kubemend_in("check").stdout
+
+
+def test_a_repository_with_a_login_in_its_url_is_pulled(kubemend_in, repository):
+    for name in ("east", "west"):
+        replace(repository / f"clusters/{name}/apps.yaml", "http://", "http://bot:made-up@")
+    done = kubemend_in("check", "--format=json")
+    assert (done.returncode, len(summary(done))) == (1, 2), done.stderr

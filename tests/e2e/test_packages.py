@@ -108,8 +108,8 @@ def test_the_plugin_installs_from_its_tarball_with_no_build(dist, helm_env, tmp_
     assert data(done.stdout) == mended_demo(helm_env(4))
 
 
-def fresh_package(folder, *flags, **env):
-    run([ROOT / "scripts/package", *flags, folder], env=os.environ | QUICK_BUILD | {"KUBEMEND_BIN": ""} | env)
+def fresh_package(folder):
+    run([ROOT / "scripts/package", folder], env=os.environ | QUICK_BUILD | {"KUBEMEND_BIN": ""})
     [archive] = folder.glob("*.tar.gz")
     run(["tar", "-xzf", archive, "-C", folder, "--strip-components=1"])
     return folder / "kubemend"
@@ -123,35 +123,14 @@ def assert_static(binary):
 def test_a_fresh_package_needs_no_c_library(tmp_path):
     binary = fresh_package(tmp_path)
     assert_static(binary)
+    if os.uname().machine == "x86_64":
+        assert "DYN" in run(["readelf", "--file-header", binary]).stdout
     assert "probe-mtls" in run([binary, "explain"], env={}).stdout
 
 
-def test_a_guided_package_is_built_from_a_profile_that_fits_it(tmp_path, assert_mends_alone):
-    target, profdata = ROOT / "target/e2e with pgo", tool("llvm", "llvm-profdata")
-    env = {"CARGO_TARGET_DIR": str(target), "LLVM_PROFDATA": str(profdata), "CARGO_PROFILE_RELEASE_STRIP": "none"}
-    binary = fresh_package(tmp_path, "--pgo", **env)
-    assert_static(binary)
-    assert_mends_alone(binary)
-    assert "kubemend.profdata" in (target / "release/kubemend.d").read_text()
-
-    symbols = set(run(["nm", "--format=just-symbols", binary]).stdout.split())
-    assert not any("llvm_profile" in symbol for symbol in symbols)
-    covered = run([profdata, "show", "--covered", target / "pgo/kubemend.profdata"]).stdout.split()
-    # A private function is listed after its module and a semicolon.
-    checks = {name.split(";")[-1] for name in covered if "8kubemend6policy" in name}
-    assert checks and checks <= symbols
-
-
-@pytest.mark.parametrize(
-    ("env", "status", "message"),
-    [
-        ({"KUBEMEND_BIN": "", "LLVM_PROFDATA": "/absent"}, 1, "rustup component add llvm-tools"),
-        ({"KUBEMEND_BIN": "/bin/true"}, 2, "usage"),
-    ],
-)
-def test_a_package_that_cannot_be_guided_is_refused(tmp_path, env, status, message):
-    done = run([ROOT / "scripts/package", "--pgo", tmp_path / "dist"], env=os.environ | env, check=False)
-    assert done.returncode == status and message in done.stderr
+def test_a_flag_is_refused(tmp_path):
+    done = run([ROOT / "scripts/package", "--pgo", tmp_path / "dist"], check=False)
+    assert done.returncode == 2 and "usage" in done.stderr
     assert not (tmp_path / "dist").exists()
 
 

@@ -70,12 +70,16 @@ def test_fixture(kubemend, tmp_path, fixture, form):
     render = (fixture / "input.yaml").read_text()
     added = tmp_path / "objects.yaml"
     done = run([kubemend, "patches", f"--format={form}", f"--objects={added}", *options], stdin=render)
+    plain = build(tmp_path / "plain", render, [], check=False)
+    if "Kustomize refuses a repeated key" in done.stderr:
+        assert "already defined" in plain.stderr
+        return
     patches = patch_list(yaml.safe_load(done.stdout))
     patched = data(build(tmp_path / "patched", f"{render}\n{added.read_text()}", patches).stdout)
 
     # Kustomize retypes some scalars and drops empty annotations, so the filter's output passes through it too.
     mended = data(build(tmp_path / "mended", run([kubemend, *options], stdin=render).stdout, []).stdout)
-    assert mended != data(build(tmp_path / "plain", render, []).stdout)
+    assert mended != data(plain.stdout)
     if ": no patch for " not in done.stderr:
         assert patched == mended
         return

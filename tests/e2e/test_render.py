@@ -201,3 +201,25 @@ def test_a_kustomizations_plugin_is_not_run(kubemend_in, tmp_path):
     write(tmp_path / "kustomization.yaml", "transformers: [spy.yaml]\n")
     assert kubemend_in("check", "--render", ".").returncode == 2
     assert not (tmp_path / "ran").exists()
+
+
+def test_values_reach_a_template_as_they_do_from_helms_own_flags(kubemend_in, env, tmp_path):
+    described = "{{ define `all` }}{{ range $k, $v := . }}{{ $k }}={{ kindOf $v }}:{{ $v }} {{ end }}{{ end }}"
+    write(chart(tmp_path / "shop") / "templates/fail.yaml", described + "{{ fail (include `all` .Values.given) }}")
+    write(tmp_path / "mine.yaml", "given: {list: [{a: 1}], gone: 1}\n---\ngiven: {second: document}\n")
+    settings = r"given.big=12345678,given.zero=007,given.on=TRUE,given.a\.b=x\,y,given.list[0].b=2,given.l={1,b},given.e="
+    flags = ["--values=mine.yaml", f"--set={settings}", "--set=given.gone=null"]
+    direct = run(["helm", "template", "shop", *flags], env=env, cwd=tmp_path, check=False).stderr
+    [described] = [line for line in direct.splitlines() if "big=int64:12345678" in line]
+    assert described.strip() in kubemend_in("check", "--render", "shop", *flags).stderr
+
+
+def test_a_transformer_that_a_build_makes_reads_nothing_outside(env, tmp_path):
+    outside = write(tmp_path / "outside.yaml", "kind: Deployment\n")
+    config = "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: a}\n"
+    patch = [{"target": {"name": "a"}, "patch": json.dumps([{"op": "add", "path": "/path", "value": str(outside)}])}]
+    write(tmp_path / "repository/made/config.yaml", config)
+    write(tmp_path / "repository/made/kustomization.yaml", json.dumps({"resources": ["config.yaml"], "patches": patch}))
+    write(tmp_path / "repository/kustomization.yaml", "transformers: [made]\n")
+    done = run(["kubemend", "check", "--render", "."], env=env, cwd=tmp_path / "repository", check=False)
+    assert done.returncode == 2 and "which is outside the checkout" in done.stderr

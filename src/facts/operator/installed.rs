@@ -15,6 +15,7 @@ struct Sighting<'a> {
     version: Option<Version>,
 }
 
+/// The operators that have a product row with `installed`, by that row's name.
 pub struct Installed<'a> {
     context: &'a Context,
     sightings: HashMap<&'a str, Sighting<'a>>,
@@ -22,9 +23,13 @@ pub struct Installed<'a> {
 
 impl<'a> Installed<'a> {
     pub fn new(index: &Index<'a>, context: &'a Context) -> Self {
-        let rows =
-            context.products.iter().filter_map(|row| Some((row.name.as_str(), row.installed.as_deref()?)));
-        Self { context, sightings: rows.map(|(name, row)| (name, Self::look_for(index, row))).collect() }
+        let mut sightings = HashMap::new();
+        for product in context.products.iter() {
+            if let Some(installation) = product.installed.as_deref() {
+                sightings.insert(product.name.as_str(), look_for(index, installation));
+            }
+        }
+        Self { context, sightings }
     }
 
     pub fn has(&self, operator: &str) -> bool {
@@ -46,35 +51,51 @@ impl<'a> Installed<'a> {
         let containers = self.sightings.get(operator).into_iter().flat_map(|seen| &seen.containers);
         containers.flat_map(|container| container.get("args").strings())
     }
+}
 
-    fn look_for(index: &Index<'a>, row: &Installation) -> Sighting<'a> {
-        let templates = index.all(Kind::Workload).iter().filter_map(|workload| workload.pod_template());
-        let mut containers = Vec::new();
-        let mut versions = BTreeSet::new();
-        for container in templates.flat_map(|template| template.at(&["spec", "containers"]).items()) {
-            let (name, tag) = split_image(container.get("image").str().unwrap_or_default());
-            let argument = container
-                .get("args")
-                .strings()
-                .find_map(|argument| argument.strip_prefix(row.image_argument.as_deref()?));
-            if name == row.image || argument.is_some() {
-                let own = tag.filter(|_| name == row.image).and_then(parse_version);
-                versions.extend(own.or_else(|| parse_version(split_image(argument?).1?)));
+fn look_for<'a>(index: &Index<'a>, row: &Installation) -> Sighting<'a> {
+    let mut containers = Vec::new();
+    let mut versions = BTreeSet::new();
+    for template in index.all(Kind::Workload).iter().filter_map(|workload| workload.pod_template()) {
+        for container in template.at(&["spec", "containers"]).items() {
+            let tags = operators_tags(container, row);
+            if !tags.is_empty() {
+                versions.extend(tags.into_iter().flatten().find_map(parse_version));
                 containers.push(container);
             }
         }
-        let definitions = index.all(Kind::Definition);
-        if containers.is_empty() {
-            let annotated =
-                definitions.iter().filter_map(|crd| crd.annotation(row.crd_annotation.as_deref()?).str());
-            versions.extend(annotated.filter_map(parse_version));
-        }
-        let uses_its_api = row.api_group.as_deref().is_some_and(|group| {
-            index.objects.iter().any(|object| object.group() == group)
-                || definitions.iter().any(|crd| crd.spec().get("group").str() == Some(group))
-        });
-        // With two versions in the render, either may be the one in charge.
-        let version = versions.pop_first().filter(|_| versions.is_empty());
-        Sighting { present: uses_its_api || !containers.is_empty(), containers, version }
     }
+    if containers.is_empty()
+        && let Some(annotation) = &row.crd_annotation
+    {
+        for crd in index.all(Kind::Definition) {
+            versions.extend(crd.annotation(annotation).str().and_then(parse_version));
+        }
+    }
+    let present =
+        !containers.is_empty() || row.api_group.as_deref().is_some_and(|group| uses_group(index, group));
+    // With two versions in the render, either may be the one in charge.
+    let version = if versions.len() == 1 { versions.pop_first() } else { None };
+    Sighting { containers, present, version }
+}
+
+/// The tag of each image by which a container shows that it is the operator: its own, and the one
+/// in an argument that only the operator takes.
+fn operators_tags<'a>(container: Field<'a>, row: &Installation) -> Vec<Option<&'a str>> {
+    let mut tags = Vec::new();
+    let (name, tag) = split_image(container.get("image").str().unwrap_or_default());
+    if name == row.image {
+        tags.push(tag);
+    }
+    if let Some(flag) = row.image_argument.as_deref()
+        && let Some(image) = container.get("args").strings().find_map(|argument| argument.strip_prefix(flag))
+    {
+        tags.push(split_image(image).1);
+    }
+    tags
+}
+
+fn uses_group(index: &Index<'_>, group: &str) -> bool {
+    index.objects.iter().any(|object| object.group() == group)
+        || index.all(Kind::Definition).iter().any(|crd| crd.spec().get("group").str() == Some(group))
 }

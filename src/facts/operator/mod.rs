@@ -2,6 +2,7 @@
 //! operators apart.
 
 mod installed;
+mod labels;
 mod opentelemetry;
 mod overrides;
 pub mod prometheus;

@@ -2,90 +2,141 @@
 //! `policies/products/prometheus.yaml` gives the sources.
 
 use super::installed::Installed;
-use super::overrides::{named, overridden};
+use super::labels;
+use super::overrides::{http_probe, named, overridden};
+use crate::facts::conventions::PortPurpose;
 use crate::facts::listener::Listener;
-use crate::facts::names::Role;
 use crate::facts::pod::{Container, DeclaredPort, Pod};
-use crate::facts::probe::{Handler, PROBE_KINDS, Probe};
+use crate::facts::probe::PROBE_KINDS;
 use crate::facts::witness::{Fact, Witness};
 use crate::kube::{Field, Kind, Labels, Object, Port};
 
 pub const OPERATOR: &str = "prometheus-operator";
 const RELOADER: &str = "config-reloader";
 pub const RELOADER_PORT: u16 = 8080;
+const WITHOUT_STARTUP: &[&str] = &["readinessProbe", "livenessProbe"];
+/// The values of `clientAuthType` that refuse a client with no certificate.
 const DEMANDING: [&str; 3] = ["RequireAndVerifyClientCert", "RequireAnyClientCert", "RequireClientCert"];
+
+/// A container that the operator generates.
+struct Generated<'a> {
+    name: &'a str,
+    port_name: &'a str,
+    port: u16,
+    probes: &'static [&'static str],
+    /// Whether the operator turns its probes to HTTPS under `web.tlsConfig`.
+    probes_follow_tls: bool,
+}
 
 pub(super) fn pod<'a>(installed: &Installed<'a>, resource: &'a Object<'a>) -> Pod<'a> {
     let spec = resource.spec();
-    let is_alertmanager = resource.kind == Kind::Alertmanager;
-    let (name, number) = if is_alertmanager { ("alertmanager", 9093) } else { ("prometheus", 9090) };
-    let local = spec.get("listenLocal").is_true();
-    let tls = spec.at(&["web", "tlsConfig"]);
-    let generated =
-        |name: &'a str, port_name: &'a str, number: u16, probes: &[&'static str], follows_tls: bool| {
-            let own = named(spec.get("containers"), name);
-            let port = if local { Port::Number(number) } else { Port::Name(port_name) };
-            let probe = |kind: &&'static str| {
-                // With `listenLocal` the probes run curl against plain http://localhost.
-                let (tls_probe, host) = (follows_tls && tls.exists() && !local, local.then_some("localhost"));
-                let at = tls.get("clientAuthType");
-                overridden(
-                    Probe {
-                        kind,
-                        handler: Handler::Http,
-                        port,
-                        path: "/-/healthy",
-                        tls: tls_probe,
-                        host,
-                        at,
-                        generated: true,
-                    },
-                    own,
-                )
-            };
-            let mut container = Container::read(own);
-            container.name = name;
-            container.probes = probes.iter().filter_map(probe).collect();
-            container.ports.extend((!local).then(|| DeclaredPort {
-                name: Some(port_name),
-                number,
-                protocol: "TCP",
-                at: spec.get("portName"),
-            }));
-            container.listeners = vec![listener(spec, number, local)].into();
-            container
-        };
-    let probes = match (is_alertmanager, local) {
-        (false, _) => &PROBE_KINDS[..],
-        (true, false) => &PROBE_KINDS[1..],
-        (true, true) => &[],
-    };
-    let mut containers =
-        vec![generated(name, spec.get("portName").str().unwrap_or("web"), number, probes, true)];
-    // From 0.71 the reloader serves with the same web config, but its probes stay on plain HTTP.
-    let is_at_least = |minor: u64| installed.is_at_least(OPERATOR, 0, minor) == Some(true);
-    if has_reloader_probes(installed) && is_at_least(71) {
-        let probes = if is_at_least(84) { &PROBE_KINDS[..] } else { &PROBE_KINDS[1..] };
-        containers.push(generated(RELOADER, "reloader-web", RELOADER_PORT, probes, false));
+    let server = server(resource);
+    let mut containers = vec![container(spec, &server)];
+    if let Some(reloader) = probed_reloader(installed) {
+        containers.push(container(spec, &reloader));
     }
-    let is_added = |container: &Field<'a>| {
-        container.get("name").str().is_some_and(|own| ![name, RELOADER, "thanos-sidecar"].contains(&own))
-    };
-    containers.extend(spec.get("containers").items().filter(is_added).map(Container::read));
-    Pod::generated(resource, spec, labels(resource, name), containers)
+    for written in spec.get("containers").items() {
+        let Some(name) = written.get("name").str() else { continue };
+        if ![server.name, RELOADER, "thanos-sidecar"].contains(&name) {
+            containers.push(Container::read(written));
+        }
+    }
+    Pod::generated(resource, spec, pod_labels(resource, server.name), containers)
 }
 
-fn labels<'a>(resource: &'a Object<'a>, name: &'a str) -> Labels<'a> {
-    let mut labels = Labels::of(resource.spec().at(&["podMetadata", "labels"]));
+fn server<'a>(resource: &'a Object<'a>) -> Generated<'a> {
+    let port_name = resource.spec().get("portName").str().unwrap_or("web");
+    if resource.kind != Kind::Alertmanager {
+        return Generated {
+            name: "prometheus",
+            port_name,
+            port: 9090,
+            probes: &PROBE_KINDS,
+            probes_follow_tls: true,
+        };
+    }
+    let probes = if resource.spec().get("listenLocal").is_true() { &[] } else { WITHOUT_STARTUP };
+    Generated { name: "alertmanager", port_name, port: 9093, probes, probes_follow_tls: true }
+}
+
+/// From 0.71 the reloader serves with the same web config, but its probes stay on plain HTTP.
+fn probed_reloader<'a>(installed: &Installed<'a>) -> Option<Generated<'a>> {
+    if !has_reloader_probes(installed) || installed.is_at_least(OPERATOR, 0, 71) != Some(true) {
+        return None;
+    }
+    let has_startup_probe = installed.is_at_least(OPERATOR, 0, 84) == Some(true);
+    Some(Generated {
+        name: RELOADER,
+        port_name: "reloader-web",
+        port: RELOADER_PORT,
+        probes: if has_startup_probe { &PROBE_KINDS } else { WITHOUT_STARTUP },
+        probes_follow_tls: false,
+    })
+}
+
+/// The generated container, with the user's entry of the same name merged in.
+fn container<'a>(spec: Field<'a>, generated: &Generated<'a>) -> Container<'a> {
+    let written = named(spec.get("containers"), generated.name);
+    let is_local = spec.get("listenLocal").is_true();
+    let tls = spec.at(&["web", "tlsConfig"]);
+    let mut container = Container::read(written);
+    container.name = generated.name;
+    container.probes.clear();
+    for kind in generated.probes {
+        let mut probe = http_probe(
+            kind,
+            Port::Name(generated.port_name),
+            probe_path(generated, kind),
+            tls.get("clientAuthType"),
+        );
+        if is_local {
+            // The probes then run curl against plain http://localhost.
+            probe.port = Port::Number(generated.port);
+            probe.host = Some("localhost");
+        } else {
+            probe.tls = generated.probes_follow_tls && tls.exists();
+        }
+        container.probes.extend(overridden(probe, written));
+    }
+    if !is_local {
+        container.ports.push(DeclaredPort {
+            name: Some(generated.port_name),
+            number: generated.port,
+            protocol: "TCP",
+            at: spec.get("portName"),
+        });
+    }
+    container.listeners = vec![listener(spec, generated.port, is_local)].into();
+    container
+}
+
+/// Without the `routePrefix` that the operator puts before it.
+fn probe_path(generated: &Generated<'_>, kind: &str) -> &'static str {
+    match (generated.name, kind) {
+        (RELOADER, _) => "/healthz",
+        (_, "livenessProbe") => "/-/healthy",
+        _ => "/-/ready",
+    }
+}
+
+/// Of two pairs with one key, the first counts, so the operator's come before those of `podMetadata`.
+fn pod_labels<'a>(resource: &'a Object<'a>, name: &'a str) -> Labels<'a> {
     let is_agent = resource.kind_name == "PrometheusAgent";
-    labels.pairs.extend([
+    let mut pairs = vec![
         ("app.kubernetes.io/name", if is_agent { "prometheus-agent" } else { name }.into()),
         ("app.kubernetes.io/instance", resource.name.into()),
         ("app.kubernetes.io/managed-by", OPERATOR.into()),
-        ("operator.prometheus.io/name", resource.name.into()),
-    ]);
-    labels.pairs.extend((!is_agent).then(|| (name, resource.name.into())));
-    labels
+    ];
+    if !is_agent {
+        pairs.push((name, resource.name.into()));
+    }
+    let mut runtime_keys = labels::ALERTMANAGER;
+    if resource.kind != Kind::Alertmanager {
+        pairs.push(("operator.prometheus.io/name", resource.name.into()));
+        runtime_keys = labels::PROMETHEUS;
+    }
+    pairs.extend(Labels::of(resource.spec().at(&["podMetadata", "labels"])).pairs);
+    Labels { pairs, runtime_keys }
 }
 
 fn listener(spec: Field<'_>, port: u16, loopback: bool) -> Listener<'_> {
@@ -94,9 +145,9 @@ fn listener(spec: Field<'_>, port: u16, loopback: bool) -> Listener<'_> {
     let demands = client_auth.str().is_some_and(|kind| DEMANDING.contains(&kind));
     Listener {
         loopback,
-        role: Some(Role::Web),
+        role: Some(PortPurpose::Web),
         // Without web.tlsConfig, a mesh or an added proxy may still terminate TLS on this port.
-        tls: tls.exists().then(|| Fact {
+        tls: tls.present().map(|tls| Fact {
             holds: true,
             witness: Witness::new(tls, "web.tlsConfig makes this port speak TLS").by_row(OPERATOR),
         }),

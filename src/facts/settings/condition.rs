@@ -1,8 +1,8 @@
 //! Whether a product row's condition holds for a container.
 
 use serde_json::Value;
-use wildmatch::WildMatch;
 
+use super::key::Key;
 use super::{Scope, Setting};
 use crate::facts::product::{Condition, parse_version};
 
@@ -22,87 +22,54 @@ impl From<bool> for Truth {
     }
 }
 
+/// What the outcome of a condition rests on.
+#[derive(Default)]
+pub struct Grounds<'a> {
+    /// The first setting that has a say in it.
+    pub setting: Option<Setting<'a>>,
+    /// It rests on a file or on the lack of a setting, so that a setting which we cannot read may change it.
+    pub can_be_overridden: bool,
+}
+
+impl<'a> Grounds<'a> {
+    fn add(&mut self, other: Self) {
+        self.setting = self.setting.take().or(other.setting);
+        self.can_be_overridden |= other.can_be_overridden;
+    }
+}
+
 impl<'a> Scope<'_, 'a> {
     pub fn holds(&self, condition: &Condition) -> bool {
-        self.weigh(condition, &mut None) == Truth::Yes
+        self.weigh(condition, Truth::Unset, &mut Grounds::default()) == Truth::Yes
     }
 
-    /// Adds the settings that decide it to `deciding`.
-    pub fn test(&self, condition: &Condition, deciding: &mut Vec<Setting<'a>>) -> Truth {
-        self.weigh(condition, &mut Some(deciding))
+    pub fn test(&self, condition: &Condition) -> (Truth, Grounds<'a>) {
+        let mut grounds = Grounds::default();
+        let truth = self.weigh(condition, Truth::No, &mut grounds);
+        (truth, grounds)
     }
 
-    /// Without `deciding`, it stops once the outcome is clear, and may say `Unset` for `No`.
-    fn weigh(&self, condition: &Condition, deciding: &mut Option<&mut Vec<Setting<'a>>>) -> Truth {
-        let Condition {
-            setting,
-            is,
-            default,
-            image,
-            command,
-            versions,
-            pod_label,
-            mounts,
-            address_has,
-            always,
-            all,
-            any,
-            not,
-        } = condition;
-        let mut truth = always.map_or(Truth::Yes, Truth::from);
-        let mut and = |part: Truth| truth = truth.min(part);
-        if !setting.is_empty() {
-            let found = self.first(setting);
-            and(found.as_ref().map_or(default.map_or(Truth::Unset, Truth::from), |found| compare(found, is)));
-            deciding.iter_mut().for_each(|all| all.extend(found.clone()));
+    /// It stops once the outcome has sunk to `settled`, as most conditions fail at their first part.
+    fn weigh(&self, condition: &Condition, settled: Truth, grounds: &mut Grounds<'a>) -> Truth {
+        let mut truth = self.test_container(condition);
+        if truth > settled && !condition.setting.is_empty() {
+            truth = truth.min(self.test_setting(condition, grounds));
         }
-        if !image.is_empty() {
-            let (name, _) = self.settings.image;
-            let matches = |pattern: &String| {
-                // Compiling a pattern costs more than all else here, and few come close.
-                let comes_close = || pattern.split(['*', '?']).all(|part| name.contains(part));
-                pattern == name
-                    || pattern.contains('*') && comes_close() && WildMatch::new(pattern).matches(name)
-            };
-            and(image.iter().any(matches).into());
+        if let Some(path) = &condition.mounts {
+            truth = truth.min(self.test_mount(path, grounds));
         }
-        if !command.is_empty() {
-            let mut programs = self.settings.words.iter().filter(|word| !word.starts_with('-'));
-            and(programs.any(|path| command.iter().any(|name| path.rsplit('/').next() == Some(name))).into());
-        }
-        if let Some(range) = versions {
-            let version = self.settings.image.1.and_then(parse_version);
-            and(version.map_or(Truth::Unknown, |version| range.matches(&version).into()));
-        }
-        if let Some(key) = pod_label {
-            and(self.settings.pod.labels.get(key).is_some().into());
-        }
-        if let Some(path) = mounts {
-            let found = self.settings.mounts.iter().find(|mount| mount.provides(path));
-            and(if found.is_some() { Truth::Yes } else { Truth::Unset });
-            let setting =
-                || found.map(|mount| Setting::new(format!("the mount of {path}"), None, mount.name));
-            deciding.iter_mut().for_each(|all| all.extend(setting()));
-        }
-        if let Some(word) = address_has {
-            and(self.address.split_whitespace().any(|own| own == word).into());
-        }
-        let may_stop = deciding.is_none();
-        let has_failed = |truth: Truth| may_stop && truth <= Truth::Unset;
-        for part in all {
-            if !has_failed(truth) {
-                truth = truth.min(self.weigh(part, deciding));
+        for part in &condition.all {
+            if truth > settled {
+                truth = truth.min(self.weigh(part, settled, grounds));
             }
         }
-        if !any.is_empty() && !has_failed(truth) {
-            let best = any.iter().fold(Truth::No, |best, part| match best {
-                Truth::Yes if may_stop => best,
-                _ => best.max(self.weigh(part, deciding)),
-            });
-            truth = truth.min(best);
+        if truth > settled && !condition.any.is_empty() {
+            truth = truth.min(self.weigh_any(&condition.any, settled, grounds));
         }
-        if let Some(part) = not.as_ref().filter(|_| !has_failed(truth)) {
-            truth = truth.min(match self.weigh(part, deciding) {
+        if truth > settled
+            && let Some(part) = &condition.not
+        {
+            truth = truth.min(match self.weigh(part, settled, grounds) {
                 Truth::Yes => Truth::No,
                 Truth::Unknown => Truth::Unknown,
                 Truth::No | Truth::Unset => Truth::Yes,
@@ -111,9 +78,84 @@ impl<'a> Scope<'_, 'a> {
         truth
     }
 
-    /// Where to point when no setting decides.
-    pub fn container(&self) -> crate::kube::Field<'a> {
-        self.settings.container.get("image")
+    /// One part that holds is enough, and is then the only ground.
+    fn weigh_any(&self, parts: &[Condition], settled: Truth, grounds: &mut Grounds<'a>) -> Truth {
+        let mut best = Truth::No;
+        let mut of_all = Grounds::default();
+        for part in parts {
+            let mut of_part = Grounds::default();
+            best = best.max(self.weigh(part, settled, &mut of_part));
+            if best == Truth::Yes {
+                grounds.add(of_part);
+                return best;
+            }
+            of_all.add(of_part);
+        }
+        grounds.add(of_all);
+        best
+    }
+
+    /// The parts that no setting can change.
+    fn test_container(&self, condition: &Condition) -> Truth {
+        let settings = self.settings;
+        if condition.always == Some(false) {
+            return Truth::No;
+        }
+        if !condition.image.is_empty() && !condition.image.iter().any(|pattern| settings.image.is(pattern)) {
+            return Truth::No;
+        }
+        if !condition.command.is_empty() && !condition.command.iter().any(|name| settings.starts(name)) {
+            return Truth::No;
+        }
+        if condition.pod_label.as_ref().is_some_and(|key| settings.pod.labels.get(key).is_none()) {
+            return Truth::No;
+        }
+        if let Some(wanted) = &condition.address_has
+            && !self.address.split_whitespace().any(|word| word == wanted)
+        {
+            return Truth::No;
+        }
+        let Some(range) = &condition.versions else { return Truth::Yes };
+        match settings.image.tag.and_then(parse_version) {
+            Some(version) => range.matches(&version).into(),
+            None => Truth::Unknown,
+        }
+    }
+
+    fn test_setting(&self, condition: &Condition, grounds: &mut Grounds<'a>) -> Truth {
+        let Some((setting, is_outranked)) = self.first_and_rank(&condition.setting) else {
+            grounds.can_be_overridden = true;
+            return condition.default.map_or(Truth::Unset, Truth::from);
+        };
+        let truth = match &condition.lists {
+            Some(item) => lists(&setting, item),
+            None => compare(&setting, &condition.is),
+        };
+        // Where any value will do, it does not matter which of the settings has it.
+        let can_be_overridden = self.can_be_overridden(&setting) || is_outranked && !condition.is.is_empty();
+        grounds.add(Grounds { setting: Some(setting), can_be_overridden });
+        truth
+    }
+
+    /// The first that is set, and whether another would go before it.
+    fn first_and_rank(&self, keys: &[Key]) -> Option<(Setting<'a>, bool)> {
+        keys.iter().enumerate().find_map(|(rank, key)| Some((self.get(key)?, rank > 0)))
+    }
+
+    fn test_mount(&self, path: &str, grounds: &mut Grounds<'a>) -> Truth {
+        let Some(mount) = self.settings.mounts.iter().find(|mount| mount.provides(path)) else {
+            return Truth::Unset;
+        };
+        let setting = Setting::new(format!("the mount of {path}"), None, mount.name);
+        grounds.add(Grounds { setting: Some(setting), can_be_overridden: false });
+        Truth::Yes
+    }
+}
+
+fn lists(setting: &Setting<'_>, wanted: &str) -> Truth {
+    match &setting.value {
+        Some(list) => list.split(',').any(|item| item.trim() == wanted).into(),
+        None => Truth::Unknown,
     }
 }
 
@@ -125,18 +167,28 @@ fn compare(setting: &Setting<'_>, wanted: &[Value]) -> Truth {
     if value.contains(['$', '{']) {
         return Truth::Unknown;
     }
-    let is_any = |words: &[&str]| words.iter().any(|word| value.eq_ignore_ascii_case(word));
-    let is_off = is_any(&["false", "f", "0", "no", "off", ""]);
-    let is_on = is_any(&["true", "t", "1", "yes", "on"]) || setting.detached && !is_off;
-    // Such as a list with one switch for each address.
-    if wanted.iter().any(Value::is_boolean) && !is_on && !is_off {
-        return Truth::Unknown;
+    for wanted in wanted {
+        let matches = match wanted {
+            Value::Bool(wanted) => match as_switch(value, setting.detached) {
+                Some(is_on) => is_on == *wanted,
+                None => return Truth::Unknown,
+            },
+            Value::String(word) => value.eq_ignore_ascii_case(word),
+            other => value.eq_ignore_ascii_case(&other.to_string()),
+        };
+        if matches {
+            return Truth::Yes;
+        }
     }
-    let matches = |wanted: &Value| match wanted {
-        Value::Bool(true) => is_on,
-        Value::Bool(false) => is_off,
-        Value::String(word) => is_any(&[word]),
-        other => is_any(&[&other.to_string()]),
-    };
-    wanted.iter().any(matches).into()
+    Truth::No
+}
+
+/// The word after a switch may be an argument of its own, and the switch is then on.
+fn as_switch(value: &str, detached: bool) -> Option<bool> {
+    match value.to_ascii_lowercase().as_str() {
+        "false" | "f" | "0" | "no" | "off" | "" => Some(false),
+        "true" | "t" | "1" | "yes" | "on" => Some(true),
+        _ if detached => Some(true),
+        _ => None,
+    }
 }

@@ -6,13 +6,15 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use serde_json::Value;
 
+use super::Reader;
 use super::env::Env;
 use super::variables::Search;
-use super::{Reader, Setting};
-use crate::facts::mount::{Datum, Mount};
+use crate::facts::datum::Datum;
+use crate::facts::mount::Mount;
 use crate::facts::names::within;
 use crate::facts::pod::Pod;
-use crate::kube::{Field, Index};
+use crate::facts::sources::Sources;
+use crate::kube::Field;
 use crate::yaml::Data;
 
 /// Kubernetes stores no larger ConfigMap or Secret.
@@ -43,12 +45,14 @@ impl std::ops::Deref for File<'_> {
 }
 
 impl<'a> File<'a> {
-    fn new(cache: &FileCache, path: String, at: Field<'a>, text: impl FnOnce() -> Option<String>) -> Self {
-        let content = || {
-            let text = text().filter(|text| text.len() <= MAX_FILE_BYTES).unwrap_or_default();
-            Rc::new(Content { text, by_reader: RefCell::default() })
-        };
-        let content = Rc::clone(cache.0.borrow_mut().entry(at.address()).or_insert_with(content));
+    fn mounted(cache: &FileCache, path: String, datum: Datum<'a>) -> Self {
+        let at = datum.at;
+        let mut cached = cache.0.borrow_mut();
+        let content = cached.entry(at.address()).or_insert_with(|| {
+            let text = datum.text().filter(|text| text.len() <= MAX_FILE_BYTES).unwrap_or_default();
+            Rc::new(Content { text: text.into_owned(), by_reader: RefCell::default() })
+        });
+        let content = Rc::clone(content);
         Self { path, at, content }
     }
 
@@ -71,13 +75,15 @@ impl<'a> File<'a> {
     /// Null if it cannot be read: such a file is no evidence.
     pub fn settings(&self, irregular: Option<Reader>) -> Rc<Value> {
         let Some(reader) = Reader::for_file(&self.path, irregular) else { return Rc::default() };
-        let read = || Rc::new(reader.read(&self.text).unwrap_or_default());
-        Rc::clone(self.by_reader.borrow_mut().entry(reader).or_insert_with(read))
+        let mut by_reader = self.by_reader.borrow_mut();
+        Rc::clone(
+            by_reader.entry(reader).or_insert_with(|| Rc::new(reader.read(&self.text).unwrap_or_default())),
+        )
     }
 }
 
 pub fn gather<'a>(
-    index: &Index<'a>,
+    sources: Sources<'a>,
     cache: &FileCache,
     pod: &Pod<'a>,
     container: Field<'a>,
@@ -85,51 +91,65 @@ pub fn gather<'a>(
     words: &[String],
     env: &Env<'a>,
 ) -> Vec<File<'a>> {
-    let is_named = |path: &str| {
-        words.iter().map(String::as_str).chain(env.variables.values()).any(|text| text.contains(path))
-    };
     let mut files = Vec::new();
     for mount in mounts.iter().copied().chain(copied_mounts(pod, container)) {
-        let mounted = |datum: Datum<'a>| Some((mount.path_of(datum.key)?, datum));
+        let Some(object) = mount.object(sources) else { continue };
         let mut found: Vec<(String, Datum<'a>)> =
-            mount.object(index).into_iter().flat_map(Datum::all).filter_map(mounted).collect();
+            Datum::all(object).filter_map(|datum| Some((mount.path_of(datum.key)?, datum))).collect();
         // A shared ConfigMap may hold other programs' files too. If the container names its own, the rest are not.
-        if found.iter().any(|(path, _)| is_named(path) && Reader::for_file(path, None).is_some()) {
-            found.retain(|(path, _)| is_named(path));
+        if found.iter().any(|(path, _)| is_named(path, words, env) && Reader::for_file(path, None).is_some())
+        {
+            found.retain(|(path, _)| is_named(path, words, env));
         }
-        files.extend(
-            found
-                .into_iter()
-                .map(|(path, datum)| File::new(cache, path, datum.at, || datum.text().map(String::from))),
-        );
+        files.extend(found.into_iter().map(|(path, datum)| File::mounted(cache, path, datum)));
     }
-    let is_a_file = |_: &str, own: &Setting<'a>| own.name.ends_with("_JSON") || own.name.ends_with("_CONFIG");
-    for (_, variable) in env.variables.search(Search::InlineFiles, is_a_file) {
-        if let Some(text) = variable.value.as_ref().filter(|text| text.contains('{')) {
-            let extension = if text.trim_start().starts_with('{') { "json" } else { "hcl" };
-            files.push(File::inline(format!("{}.{extension}", variable.name), variable.at, text));
-        }
+    files.extend(in_variables(env));
+    files.extend(in_hcl_flags(container, words));
+    files
+}
+
+fn is_named(path: &str, words: &[String], env: &Env<'_>) -> bool {
+    words.iter().map(String::as_str).chain(env.variables.values()).any(|text| text.contains(path))
+}
+
+/// Such as `SPRING_APPLICATION_JSON` and `VAULT_LOCAL_CONFIG`.
+fn in_variables<'a>(env: &Env<'a>) -> Vec<File<'a>> {
+    let variables = env.variables.search(Search::InlineFiles, |_, variable| {
+        variable.name.ends_with("_JSON") || variable.name.ends_with("_CONFIG")
+    });
+    let mut files = Vec::new();
+    for (_, variable) in variables {
+        let Some(text) = variable.value.as_ref().filter(|text| text.contains('{')) else { continue };
+        let extension = if text.trim_start().starts_with('{') { "json" } else { "hcl" };
+        files.push(File::inline(format!("{}.{extension}", variable.name), variable.at, text));
     }
+    files
+}
+
+/// Consul's `-hcl=TEXT` and `-hcl TEXT`.
+fn in_hcl_flags<'a>(container: Field<'a>, words: &[String]) -> Vec<File<'a>> {
+    let mut files = Vec::new();
     for (index, word) in words.iter().enumerate() {
-        let text = word
-            .strip_prefix("-hcl=")
-            .or_else(|| words.get(index + 1).filter(|_| word == "-hcl").map(String::as_str));
-        files.extend(text.map(|text| {
-            File::inline(
-                "flag.hcl".to_owned(),
-                container.get("args").present().unwrap_or(container.get("command")),
-                text,
-            )
-        }));
+        let text = if word == "-hcl" {
+            words.get(index + 1).map(String::as_str)
+        } else {
+            word.strip_prefix("-hcl=")
+        };
+        let Some(text) = text else { continue };
+        let at = container.get("args").present().unwrap_or(container.get("command"));
+        files.push(File::inline("flag.hcl".to_owned(), at, text));
     }
     files
 }
 
 /// What an init container reads by name and can hand on, through a volume that both share.
 fn copied_mounts<'a>(pod: &Pod<'a>, container: Field<'a>) -> Vec<Mount<'a>> {
-    let is_copied = |(init, mount): &(Field<'a>, Mount<'a>)| {
+    let mut copied = Vec::new();
+    for (init, mount) in Mount::handed_to(pod, container) {
         let script = init.get("command").strings().chain(init.get("args").strings());
-        script.flat_map(str::lines).any(|line| line.contains("cp ") && line.contains(mount.path))
-    };
-    Mount::handed_to(pod, container).into_iter().filter(is_copied).map(|(_, mount)| mount).collect()
+        if script.flat_map(str::lines).any(|line| line.contains("cp ") && line.contains(mount.path)) {
+            copied.push(mount);
+        }
+    }
+    copied
 }

@@ -28,9 +28,13 @@ fn body<'t>(tokens: &mut Peekable<impl Iterator<Item = Token<'t>>>, depth: usize
             Token::Mark('\n' | ',') => continue,
             _ => return None,
         };
-        let place = keys
-            .drain(..)
-            .try_fold(&mut settings, |map, key| (map.is_null() || map.is_object()).then(|| &mut map[key]))?;
+        let mut place = &mut settings;
+        for key in keys.drain(..) {
+            if !place.is_null() && !place.is_object() {
+                return None;
+            }
+            place = &mut place[key];
+        }
         match place {
             Value::Array(blocks) => blocks.push(new),
             Value::Object(_) => *place = Value::Array(vec![place.take(), new]),

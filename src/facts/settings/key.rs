@@ -29,8 +29,51 @@ pub struct Key {
     pub(super) written: SmolStr,
     pub(super) folded: SmolStr,
     pub(super) layer: Layer,
-    /// Each word with the number of its group, and a bit for each group that is required.
-    words: OnceCell<(Vec<(SmolStr, u32)>, u32)>,
+    pattern: OnceCell<WordPattern>,
+}
+
+/// `cert|crt tls|ssl?` has two groups of words, of which the first is required.
+#[derive(Debug, Default)]
+struct WordPattern {
+    /// Each word, with the bit of its group.
+    words: Vec<(SmolStr, u32)>,
+    /// The bits of the groups that have no `?`.
+    required: u32,
+}
+
+impl WordPattern {
+    fn parse(written: &str) -> Self {
+        let mut pattern = Self::default();
+        for (group, position) in written.trim_start_matches(['-', '~']).split(' ').zip(0..u32::BITS) {
+            let bit = 1 << position;
+            if !group.ends_with('?') {
+                pattern.required |= bit;
+            }
+            pattern.words.extend(group.trim_end_matches('?').split('|').map(|word| (word.into(), bit)));
+        }
+        pattern
+    }
+
+    fn spells(&self, folded: &str) -> bool {
+        const LONGEST_NAME: usize = 48;
+        if folded.len() > LONGEST_NAME {
+            return false;
+        }
+        // For each length of prefix that the words can spell, the groups that its spellings have used.
+        let mut used: [Option<u32>; LONGEST_NAME + 1] = [None; LONGEST_NAME + 1];
+        used[0] = Some(0);
+        for start in 0..folded.len() {
+            let Some(before) = used[start] else { continue };
+            let rest = &folded.as_bytes()[start..];
+            for (word, bit) in &self.words {
+                // The first letter rules most words out, and is cheaper to compare.
+                if word.as_bytes().first() == rest.first() && rest.starts_with(word.as_bytes()) {
+                    *used[start + word.len()].get_or_insert(0) |= before | bit;
+                }
+            }
+        }
+        used[folded.len()].is_some_and(|groups| groups & self.required == self.required)
+    }
 }
 
 impl From<SmolStr> for Key {
@@ -44,7 +87,7 @@ impl From<SmolStr> for Key {
             Some(b'.') => Layer::Stanza,
             _ => Layer::Anywhere,
         };
-        Self { folded: letters(&written).collect(), written, layer, words: OnceCell::new() }
+        Self { folded: letters(&written).collect(), written, layer, pattern: OnceCell::new() }
     }
 }
 
@@ -57,29 +100,7 @@ impl std::fmt::Display for Key {
 impl Key {
     /// Whether a folded name is made of this key's words alone, with one of each group that has no `?`.
     pub(super) fn has_words_of(&self, folded: &str) -> bool {
-        const LONGEST_NAME: usize = 48;
-        let (words, required) = self.words.get_or_init(|| {
-            let groups = || self.written.trim_start_matches(['-', '~']).split(' ').zip(0..u32::BITS);
-            let words = groups().flat_map(|(group, at)| {
-                group.trim_end_matches('?').split('|').map(move |word| (word.into(), at))
-            });
-            (
-                words.collect(),
-                groups().filter(|(group, _)| !group.ends_with('?')).fold(0, |all, (_, at)| all | 1 << at),
-            )
-        });
-        // For each length of prefix that the words can spell, the groups that its spellings have used.
-        let mut used: [Option<u32>; LONGEST_NAME + 1] = [None; LONGEST_NAME + 1];
-        used[0] = (folded.len() <= LONGEST_NAME).then_some(0);
-        for start in 0..folded.len().min(LONGEST_NAME) {
-            let Some(before) = used[start] else { continue };
-            let rest = &folded.as_bytes()[start..];
-            let starts_it = |word: &[u8]| word.first() == rest.first() && rest.starts_with(word);
-            for (word, at) in words.iter().filter(|(word, _)| starts_it(word.as_bytes())) {
-                *used[start + word.len()].get_or_insert(0) |= before | 1 << at;
-            }
-        }
-        used.get(folded.len()).copied().flatten().is_some_and(|used| used & required == *required)
+        self.pattern.get_or_init(|| WordPattern::parse(&self.written)).spells(folded)
     }
 
     /// A value, written by mistake where a setting's name belongs.
@@ -98,7 +119,9 @@ pub fn fold(name: &str) -> String {
 pub fn look_up<'v>(value: &'v Value, folded: &str, found: &mut Vec<&'v Value>) {
     match value {
         Value::Array(items) if items.iter().any(Value::is_object) => {
-            items.iter().for_each(|item| look_up(item, folded, found));
+            for item in items {
+                look_up(item, folded, found);
+            }
         }
         Value::Null => {}
         _ if folded.is_empty() => found.push(value),

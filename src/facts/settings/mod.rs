@@ -6,6 +6,7 @@ mod container;
 mod env;
 mod files;
 mod hcl;
+mod image;
 mod key;
 mod nats;
 mod nginx;

@@ -1,31 +1,67 @@
-//! nginx's scopes, flattened: one `nginx.listen` stanza for each `listen` of an HTTP server, and
-//! the `ssl_` directives of the `http` scope under `nginx.http`.
+//! nginx's scopes, flattened: one `nginx.listen` stanza for each address at which a server answers
+//! a client that names none, and the directives that servers inherit under `nginx.http`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value, json};
 
 use super::tokens::{self, MAX_DEPTH, Token};
 use crate::facts::names::suggests_tls;
 
-const INHERITED: [&str; 3] = ["ssl", "ssl_verify_client", "ssl_certificate"];
+const INHERITED: [&str; 4] = ["ssl", "ssl_verify_client", "ssl_certificate", "ssl_reject_handshake"];
+/// Inherited values are copied into every stanza.
 const MAX_VALUE_BYTES: usize = 256;
+/// nginx's own statuses for a client with no certificate, and for plain HTTP on a TLS port.
+const REFUSALS: [(&str, &str); 2] = [("496", "answers_496"), ("497", "answers_497")];
+/// Where a server with no `listen` listens: as root, and as any other user.
+const IMPLIED_PORTS: [&str; 2] = ["80", "8000"];
+
+type Directives = Map<String, Value>;
 
 #[derive(Default)]
 struct Server<'t> {
-    listens: Vec<Vec<&'t str>>,
-    directives: Map<String, Value>,
-    is_partial: bool,
+    listens: Vec<Listen<'t>>,
+    directives: Directives,
+    /// It has a statement that ends in a semicolon, unlike a `server` block in another format.
+    has_statements: bool,
     /// It passes bytes on, TLS and all.
     is_stream: bool,
-    /// A location answers the clients that have no certificate.
-    admits_anonymous: bool,
+    /// An included file may hold the old `ssl on`.
+    may_hide_tls: bool,
+}
+
+struct Listen<'t> {
+    /// `host:port`, or the port alone.
+    address: String,
+    options: Vec<&'t str>,
+    is_implied: bool,
+}
+
+impl<'t> Listen<'t> {
+    fn new(address: &str, options: &[&'t str]) -> Self {
+        let is_host_alone =
+            address.ends_with(']') || !address.contains([':', '$', '{']) && address.contains('.');
+        let address = if is_host_alone { format!("{address}:80") } else { address.to_owned() };
+        Self { address, options: options.to_vec(), is_implied: false }
+    }
+
+    fn port(&self) -> &str {
+        self.address.rsplit(':').next().unwrap_or_default()
+    }
+
+    fn has(&self, option: &str) -> bool {
+        self.options.contains(&option)
+    }
+
+    fn is_default(&self) -> bool {
+        self.has("default_server") || self.has("default")
+    }
 }
 
 pub fn read(text: &str) -> Option<Value> {
     let mut scopes: Vec<&str> = Vec::new();
     let mut words: Vec<&str> = Vec::new();
-    let mut http = Map::new();
+    let mut http = Directives::new();
     let mut servers: Vec<Server<'_>> = Vec::new();
     for token in tokens::split(text, "{};") {
         match token {
@@ -39,62 +75,127 @@ pub fn read(text: &str) -> Option<Value> {
                     servers.push(Server::default());
                 }
             }
-            Token::Mark('}') => drop(scopes.pop()?),
-            Token::Mark(';') => match (&scopes[..], &words[..]) {
-                (["server"] | ["http", "server"], ["listen", listen @ ..]) => {
-                    servers.last_mut()?.listens.push(listen.to_vec())
-                }
-                (_, [name, value]) if INHERITED.contains(name) && value.len() <= MAX_VALUE_BYTES => {
-                    match scopes[..] {
-                        ["server"] | ["http", "server"] => {
-                            drop(servers.last_mut()?.directives.insert((*name).into(), (*value).into()))
-                        }
-                        [] | ["http"] => drop(http.insert((*name).into(), (*value).into())),
-                        _ => {}
-                    }
-                }
-                // In an HTTP server, this is only valid inside a location.
-                (["server"], ["proxy_pass", _]) => servers.last_mut()?.is_stream = true,
-                (["server"] | ["http", "server"], ["error_page", codes @ ..]) if codes.contains(&"496") => {
-                    servers.last_mut()?.admits_anonymous = true
-                }
-                // An included file may hold the old `ssl on`, or switch client verification off.
-                (["server"] | ["http", "server"], ["include", file]) if suggests_tls(file) => {
-                    servers.last_mut()?.is_partial = true
-                }
+            Token::Mark('}') => {
+                scopes.pop()?;
+            }
+            Token::Mark(';') => match scopes[..] {
+                // A file of conf.d is included in the `http` scope.
+                [] | ["http"] => read_http_directive(&mut http, &words),
+                ["server"] | ["http", "server"] => servers.last_mut()?.read(&words),
+                ["server", ..] | ["http", "server", ..] => servers.last_mut()?.has_statements = true,
                 _ => {}
             },
             Token::Mark(_) => return None,
         }
         words.clear();
     }
-    servers.retain(|server| !server.is_stream);
+    servers.retain(|server| server.has_statements && !server.is_stream);
+    for server in &mut servers {
+        server.imply_listens();
+    }
     let listens = stanzas(&servers);
-    (!listens.is_empty() || !http.is_empty()).then(|| json!({"nginx": {"listen": listens, "http": http}}))
+    if listens.is_empty() && http.is_empty() {
+        return None;
+    }
+    Some(json!({"nginx": {"listen": listens, "http": http}}))
 }
 
-fn stanzas(servers: &[Server<'_>]) -> Vec<Value> {
-    fn port(listen: &[&str]) -> Option<String> {
-        Some(listen.first()?.rsplit(':').next()?.to_owned())
-    }
-    let listens =
-        || servers.iter().flat_map(|server| server.listens.iter().map(move |listen| (server, listen)));
-    let marked = |word: &str| -> HashSet<Option<String>> {
-        listens().filter(|(_, listen)| listen.contains(&word)).map(|(_, listen)| port(listen)).collect()
-    };
-    // `ssl` holds for the whole socket. A probe sends no server name, so the default server answers it.
-    let (secure, with_default) = (marked("ssl"), marked("default_server"));
-    let answers =
-        |listen: &Vec<&str>| listen.contains(&"default_server") || !with_default.contains(&port(listen));
-    let stanza = |(server, listen): (&Server<'_>, &Vec<&str>)| {
-        let mut stanza = server.directives.clone();
-        let ssl = secure.contains(&port(listen)) || stanza.get("ssl").is_some_and(|switch| switch == "on");
-        if server.admits_anonymous {
-            stanza.insert("ssl_verify_client".into(), "optional".into());
+fn read_http_directive(http: &mut Directives, words: &[&str]) {
+    match words {
+        ["include", pattern] if pattern.ends_with("conf.d/*.conf") => {
+            http.insert("includes_conf_d".into(), true.into());
         }
-        stanza.insert("address".into(), json!(listen.first()));
-        stanza.insert("ssl".into(), if ssl || !server.is_partial { ssl.into() } else { "unknown".into() });
-        Value::Object(stanza)
-    };
-    listens().filter(|(_, listen)| answers(listen)).map(stanza).collect()
+        _ => read_inherited(http, words),
+    }
+}
+
+fn read_inherited(directives: &mut Directives, words: &[&str]) {
+    match words {
+        [name, value] if INHERITED.contains(name) && value.len() <= MAX_VALUE_BYTES => {
+            directives.insert((*name).into(), (*value).into());
+        }
+        // A scope with any `error_page` inherits none, so each one speaks for both refusals.
+        ["error_page", codes @ .., page] => {
+            for (code, key) in REFUSALS {
+                let answers = directives.entry(key).or_insert(false.into());
+                if codes.contains(&code) && is_success(codes, page) {
+                    *answers = true.into();
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A local page keeps the error's status, unless `=` replaces it. Any other is a redirect.
+fn is_success(codes: &[&str], page: &str) -> bool {
+    match codes.last().and_then(|code| code.strip_prefix('=')) {
+        Some(status) => !status.starts_with(['4', '5']),
+        None => !page.starts_with(['/', '@']),
+    }
+}
+
+impl<'t> Server<'t> {
+    fn read(&mut self, words: &[&'t str]) {
+        self.has_statements = true;
+        match words {
+            ["listen", address, options @ ..] => self.listens.push(Listen::new(address, options)),
+            // In an HTTP server, this is only valid inside a location.
+            ["proxy_pass", _] => self.is_stream = true,
+            ["include", file] if !file.ends_with("mime.types") && !file.ends_with("_params") => {
+                self.directives.insert("include".into(), true.into());
+                self.may_hide_tls |= suggests_tls(file);
+            }
+            _ => read_inherited(&mut self.directives, words),
+        }
+    }
+
+    fn imply_listens(&mut self) {
+        if self.listens.is_empty() {
+            self.listens =
+                IMPLIED_PORTS.map(|port| Listen { is_implied: true, ..Listen::new(port, &[]) }).into();
+        }
+        // These are UDP.
+        self.listens.retain(|listen| !listen.has("quic"));
+    }
+}
+
+/// A probe sends no server name, so the default server of its address answers it: the one that is
+/// marked so, or else the first.
+fn stanzas(servers: &[Server<'_>]) -> Vec<Value> {
+    let mut defaults: Vec<(&Server<'_>, &Listen<'_>)> = Vec::new();
+    let mut by_address: HashMap<&str, usize> = HashMap::new();
+    // `ssl` holds for the whole socket.
+    let mut tls_ports: HashSet<&str> = HashSet::new();
+    for server in servers {
+        for listen in &server.listens {
+            if listen.has("ssl") {
+                tls_ports.insert(listen.port());
+            }
+            let address = listen.address.trim_start_matches("0.0.0.0:").trim_start_matches("*:");
+            match by_address.get(address) {
+                Some(&index) if listen.is_default() => defaults[index] = (server, listen),
+                Some(_) => {}
+                None => {
+                    by_address.insert(address, defaults.len());
+                    defaults.push((server, listen));
+                }
+            }
+        }
+    }
+    defaults
+        .iter()
+        .map(|(server, listen)| stanza(server, listen, tls_ports.contains(listen.port())))
+        .collect()
+}
+
+fn stanza(server: &Server<'_>, listen: &Listen<'_>, is_tls_port: bool) -> Value {
+    let mut stanza = server.directives.clone();
+    let speaks_tls = is_tls_port || stanza.get("ssl").is_some_and(|switch| switch == "on");
+    let ssl = if !speaks_tls && server.may_hide_tls { json!("unknown") } else { json!(speaks_tls) };
+    stanza.insert("ssl".into(), ssl);
+    stanza.insert("address".into(), json!(listen.address));
+    stanza.insert("implied".into(), json!(listen.is_implied));
+    stanza.insert("proxy_protocol".into(), json!(listen.has("proxy_protocol")));
+    Value::Object(stanza)
 }

@@ -12,11 +12,11 @@ pub fn read(text: &str) -> Value {
     let mut section = "";
     // In Spring's files `#---` starts another document, which may be for a profile that is not active.
     let mut is_conditional = false;
-    for line in text
-        .lines()
-        .map(str::trim)
-        .filter(|line| ["#---", "!---"].contains(line) || !line.starts_with(['#', ';', '!']))
-    {
+    for line in text.lines().map(str::trim) {
+        let starts_document = ["#---", "!---"].contains(&line);
+        if line.starts_with(['#', ';', '!']) && !starts_document {
+            continue;
+        }
         if line.ends_with("---") && line.len() == 4 {
             is_conditional = true;
         } else if let Some(header) = line.strip_prefix('[') {
@@ -34,9 +34,10 @@ pub fn read(text: &str) -> Value {
 }
 
 pub fn read_directives(text: &str) -> Value {
-    let directive = |line: &str| {
-        let (key, value) = line.split('#').next()?.trim().split_once([' ', '\t', '='])?;
-        Some((key.to_owned(), value.trim_matches([' ', '\t', '=', '"', '\'']).into()))
-    };
     Value::Object(text.lines().filter_map(directive).collect())
+}
+
+fn directive(line: &str) -> Option<(String, Value)> {
+    let (key, value) = line.split('#').next()?.trim().split_once([' ', '\t', '='])?;
+    Some((key.to_owned(), value.trim_matches([' ', '\t', '=', '"', '\'']).into()))
 }

@@ -23,14 +23,7 @@ fn tokens<'t>(
     has_block_comments: bool,
 ) -> impl Iterator<Item = Token<'t>> {
     std::iter::from_fn(move || {
-        loop {
-            text = text.trim_start_matches(|c: char| c.is_whitespace() && !marks.contains(c));
-            text = match text.strip_prefix("/*").filter(|_| has_block_comments) {
-                Some(comment) => comment.split_once("*/")?.1,
-                None if text.starts_with('#') || text.starts_with("//") => &text[text.find('\n')?..],
-                None => break,
-            };
-        }
+        text = skip_blanks_and_comments(text, marks, has_block_comments)?;
         let first = text.chars().next()?;
         let (token, length) = match first {
             _ if marks.contains(first) => (Token::Mark(first), 1),
@@ -48,23 +41,44 @@ fn tokens<'t>(
     })
 }
 
+/// `None` if a comment runs to the end of the text.
+fn skip_blanks_and_comments<'t>(mut text: &'t str, marks: &str, has_block_comments: bool) -> Option<&'t str> {
+    loop {
+        text = text.trim_start_matches(|c: char| c.is_whitespace() && !marks.contains(c));
+        if has_block_comments && let Some(comment) = text.strip_prefix("/*") {
+            text = comment.split_once("*/")?.1;
+        } else if text.starts_with('#') || text.starts_with("//") {
+            text = &text[text.find('\n')?..];
+        } else {
+            return Some(text);
+        }
+    }
+}
+
 fn closing_quote(text: &str, quote: char) -> Option<usize> {
     let mut escaped = false;
-    let closes = |(_, c): &(usize, char)| {
-        let closes = !escaped && *c == quote;
-        escaped = !escaped && *c == '\\';
-        closes
-    };
-    text.char_indices().skip(1).find(closes).map(|(at, _)| at)
+    for (at, c) in text.char_indices().skip(1) {
+        if c == quote && !escaped {
+            return Some(at);
+        }
+        escaped = c == '\\' && !escaped;
+    }
+    None
 }
 
 /// The braces of `${NAME}` belong to their word.
 fn word_end(text: &str, marks: &str) -> usize {
     let mut in_variable = false;
-    let ends = |(at, c): &(usize, char)| {
-        let inside = in_variable || *c == '{' && text[..*at].ends_with('$');
-        in_variable = inside && *c != '}';
-        c.is_whitespace() || !inside && marks.contains(*c)
-    };
-    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
+    for (at, c) in text.char_indices() {
+        if c == '{' && text[..at].ends_with('$') {
+            in_variable = true;
+        }
+        if c.is_whitespace() || !in_variable && marks.contains(c) {
+            return at;
+        }
+        if c == '}' {
+            in_variable = false;
+        }
+    }
+    text.len()
 }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::Setting;
 use super::key::{self, Key};
-use crate::facts::mount::Datum;
+use crate::facts::datum::Datum;
 use crate::kube::{Object, ObjectId};
 
 /// Names a test of variables, whose result for the imported ones is kept.
@@ -30,9 +30,38 @@ struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    fn import(sources: &[(&'a Object<'a>, &'a str)]) -> Self {
+        let mut table = Self::default();
+        for &(object, prefix) in sources {
+            for datum in Datum::all(object) {
+                let name = format!("{prefix}{}", datum.key);
+                table.set(Setting::new(name, datum.text().map(String::from), datum.at));
+            }
+        }
+        table
+    }
+
+    fn named(&self, name: &str) -> Option<&Setting<'a>> {
+        Some(&self.all[*self.by_name.get(name)?].1)
+    }
+
+    fn folded(&self, name: &str) -> Option<&Setting<'a>> {
+        Some(&self.all[*self.by_folded.get(name)?].1)
+    }
+
+    /// The positions of the variables that pass `test`, worked out once for each `search`.
+    fn positions(&self, search: Search, test: impl Fn(&str, &Setting<'a>) -> bool) -> Rc<[usize]> {
+        let mut searched = self.searched.borrow_mut();
+        let positions = searched.entry(search).or_insert_with(|| {
+            (0..self.all.len()).filter(|&index| test(&self.all[index].0, &self.all[index].1)).collect()
+        });
+        Rc::clone(positions)
+    }
+
     fn set(&mut self, setting: Setting<'a>) {
         if let Some(&index) = self.by_name.get(&setting.name) {
-            return self.all[index].1 = setting;
+            self.all[index].1 = setting;
+            return;
         }
         let folded = key::fold(&setting.name);
         self.by_name.insert(setting.name.clone(), self.all.len());
@@ -49,55 +78,38 @@ type Sources<'a> = Vec<(ObjectId, &'a str)>;
 
 pub struct Variables<'a> {
     imported: Rc<Table<'a>>,
-    own: Table<'a>,
+    /// Those of `env`, and those that its script sets.
+    stated: Table<'a>,
 }
 
 impl<'a> Variables<'a> {
     pub fn importing(imports: &Imports<'a>, sources: &[(&'a Object<'a>, &'a str)]) -> Self {
-        let read = || {
-            let mut table = Table::default();
-            for &(object, prefix) in sources {
-                for datum in Datum::all(object) {
-                    table.set(Setting::new(
-                        format!("{prefix}{}", datum.key),
-                        datum.text().map(String::from),
-                        datum.at,
-                    ));
-                }
-            }
-            Rc::new(table)
-        };
         let asked = sources.iter().map(|(object, prefix)| (object.id, *prefix)).collect();
-        Self {
-            imported: Rc::clone(imports.0.borrow_mut().entry(asked).or_insert_with(read)),
-            own: Table::default(),
-        }
+        let mut tables = imports.0.borrow_mut();
+        let imported = tables.entry(asked).or_insert_with(|| Rc::new(Table::import(sources)));
+        Self { imported: Rc::clone(imported), stated: Table::default() }
     }
 
     pub fn set(&mut self, setting: Setting<'a>) {
-        self.own.set(setting);
+        self.stated.set(setting);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.own.all.is_empty() && self.imported.all.is_empty()
+        self.stated.all.is_empty() && self.imported.all.is_empty()
     }
 
     pub fn named(&self, name: &str) -> Option<&Setting<'a>> {
-        [&self.own, &self.imported]
-            .into_iter()
-            .find_map(|table| Some(&table.all[*table.by_name.get(name)?].1))
+        self.stated.named(name).or_else(|| self.imported.named(name))
     }
 
     /// The last whose name folds to this.
     pub fn folded(&self, name: &str) -> Option<&Setting<'a>> {
-        [&self.own, &self.imported]
-            .into_iter()
-            .find_map(|table| Some(&table.all[*table.by_folded.get(name)?].1))
+        self.stated.folded(name).or_else(|| self.imported.folded(name))
     }
 
     pub fn values(&self) -> impl Iterator<Item = &str> {
         let imported = self.imported.all.iter().filter(|(_, setting)| self.is_in_force(setting));
-        imported.chain(&self.own.all).filter_map(|(_, setting)| setting.value.as_deref())
+        imported.chain(&self.stated.all).filter_map(|(_, setting)| setting.value.as_deref())
     }
 
     /// Those that pass `test`, each with its folded name. One `search` must always come with one test.
@@ -106,16 +118,14 @@ impl<'a> Variables<'a> {
         search: Search,
         test: impl Fn(&str, &Setting<'a>) -> bool,
     ) -> impl Iterator<Item = (&str, &Setting<'a>)> {
-        let Table { all, searched, .. } = &*self.imported;
-        let run = || (0..all.len()).filter(|&index| test(&all[index].0, &all[index].1)).collect();
-        let found = Rc::clone(searched.borrow_mut().entry(search).or_insert_with(run));
-        let imported =
-            (0..found.len()).map(move |at| &all[found[at]]).filter(|(_, own)| self.is_in_force(own));
-        let own = self.own.all.iter().filter(move |(folded, setting)| test(folded, setting));
-        imported.chain(own).map(|(folded, setting)| (folded.as_str(), setting))
+        let positions = self.imported.positions(search, &test);
+        let imported = (0..positions.len()).map(move |at| &self.imported.all[positions[at]]);
+        let imported = imported.filter(|(_, setting)| self.is_in_force(setting));
+        let stated = self.stated.all.iter().filter(move |(folded, setting)| test(folded, setting));
+        imported.chain(stated).map(|(folded, setting)| (folded.as_str(), setting))
     }
 
     fn is_in_force(&self, imported: &Setting<'a>) -> bool {
-        !self.own.by_name.contains_key(&imported.name)
+        !self.stated.by_name.contains_key(&imported.name)
     }
 }

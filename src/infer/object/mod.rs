@@ -1,23 +1,29 @@
 //! Which object a name meant.
 
+mod certificates;
 mod credentials;
+mod makers;
+mod misplaced;
 mod names;
 mod search;
+mod service_port;
 mod services;
+mod webhooks;
 
 use super::candidates::Guess;
 use crate::links::{Graph, Known, Link, Named};
-use search::Search;
+use search::{Candidates, ObjectSearch};
 
-pub use credentials::has_own_bundle;
-pub use search::{maker_at_run_time, maker_may_be_operator};
+pub use certificates::has_own_bundle;
+pub use makers::{maker_at_run_time, maker_may_be_operator, writes_key};
 
 pub fn guess<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>, named: Named<'a>) -> Guess<'a, Known<'a>> {
-    let mut search = Search::new(graph, link, named);
-    names::misplaced(&mut search);
+    let search = ObjectSearch { graph, link, named };
+    let mut candidates = Candidates::default();
+    misplaced::weigh(&search, &mut candidates);
     match named.kind {
-        "Service" => services::weigh(&mut search),
-        _ => credentials::weigh(&mut search),
+        "Service" => services::weigh(&search, &mut candidates),
+        _ => credentials::weigh(&search, &mut candidates),
     }
-    search.decide()
+    search.decide(candidates)
 }

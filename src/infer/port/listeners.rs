@@ -1,43 +1,45 @@
 //! What the settings of the listener behind a port say for and against it.
 
-use super::offer::{Candidate, scrape_annotation};
-use super::request::{Job, Request};
-use crate::facts::{Container, Handler, Listener, Pod, Probe, Role, names};
+use std::rc::Rc;
+
+use super::metrics::{METRICS_PATH, scrape_annotation};
+use super::offer::{Candidate, Offer};
+use super::request::{CallPurpose, Request};
+use crate::facts::{CONVENTIONS, Container, Handler, Listener, Pod, PortPurpose, Probe, names};
 use crate::infer::clue::Clue;
 use crate::infer::protocol::speaks_tls;
 use crate::infer::veto::Veto;
 use crate::kube::Port;
 
-/// A probe on any other undeclared number may well be calling a health listener's default port.
-const MAIN_PORTS: [u16; 7] = [80, 443, 3000, 5000, 8000, 8080, 8443];
-
 pub fn weigh<'a>(request: &Request<'a>, candidate: &mut Candidate<'a>) {
-    let graph = request.graph;
-    for (pod, number) in candidate.value.backends.clone() {
-        let tls = request.tls.and_then(|_| speaks_tls(graph, pod, number));
-        if let Some(tls) = tls.filter(|tls| Some(tls.holds) != request.tls) {
+    let offer = Rc::clone(&candidate.value);
+    for &(pod, number) in &offer.backends {
+        if let Some(caller_speaks_tls) = request.tls
+            && let Some(tls) = speaks_tls(request.graph, pod, number)
+            && tls.holds != caller_speaks_tls
+        {
             candidate.veto(Veto::CrossesTls, tls.witness.at);
         }
-        match (request.listener(pod, number), request.job) {
-            (Some(listener), Job::Probe(container, probe)) => {
-                for_probe(request, candidate, pod, container, probe, listener)
+        let Some(listener) = request.listener(pod, number) else {
+            if let Some(local) = request.graph.listener(pod, number, true)
+                && local.loopback
+            {
+                candidate.veto(Veto::Loopback, local.origin.at);
             }
-            (Some(listener), Job::Forward) => for_service(request, candidate, pod, listener),
-            (Some(listener), _) => by_role(request, candidate, listener),
-            (None, _) => {
-                let local = graph.listener(pod, number, true).filter(|listener| listener.loopback);
-                local.into_iter().for_each(|listener| candidate.veto(Veto::Loopback, listener.origin.at));
+            continue;
+        };
+        match request.call {
+            CallPurpose::Probe(container, probe) => {
+                for_probe(request, candidate, pod, container, probe, listener);
             }
+            CallPurpose::Forward => for_service(request, candidate, pod, listener),
+            _ => by_purpose(request, candidate, listener),
         }
     }
-    if let Some(at) = candidate
-        .value
-        .ports
-        .iter()
-        .filter(|_| matches!(request.job, Job::Scrape))
-        .find_map(scrape_annotation)
+    if matches!(request.call, CallPurpose::Scrape)
+        && let Some(annotation) = offer.ports.iter().find_map(scrape_annotation)
     {
-        candidate.support(Clue::Annotated, at);
+        candidate.support(Clue::Annotated, annotation);
     }
 }
 
@@ -49,40 +51,67 @@ fn for_probe<'a>(
     probe: &Probe<'a>,
     listener: &Listener<'a>,
 ) {
-    let is_declared = !candidate.value.ports.is_empty();
-    let is_own = request.graph.listeners(pod, container).iter().any(|own| own.port == listener.port);
+    let of_container = request.graph.listeners(pod, container);
+    if of_container.iter().all(|other| other.port != listener.port) {
+        return;
+    }
     // A container that declares other ports has probably moved away from the default.
-    if !is_own || listener.by_default && !is_declared && !container.ports.is_empty() {
+    if listener.by_default && !candidate.value.is_declared() && !container.ports.is_empty() {
         return;
     }
     let answers = match probe.handler {
         Handler::Http => listener.serves(probe.path),
-        Handler::Grpc => listener.role == Some(Role::Grpc),
+        Handler::Grpc => listener.role == Some(PortPurpose::Grpc),
         Handler::Tcp => false,
     };
-    let is_main = |role: Option<Role>| {
-        role.is_none_or(|role| role == Role::Web || role == Role::Wire && probe.handler == Handler::Tcp)
-    };
+    let may_answer = probe.handler == Handler::Tcp || may_be_main(listener.role, probe);
     if answers {
-        candidate.support_by(
-            if listener.by_default { Clue::LikelyListener } else { Clue::ListenerAnswers },
-            &listener.origin,
-        );
-    } else if container.ports.is_empty() && (probe.handler == Handler::Tcp || is_main(listener.role)) {
+        let clue = if listener.by_default { Clue::LikelyListener } else { Clue::ListenerAnswers };
+        candidate.support_by(clue, &listener.origin);
+    } else if may_answer && container.ports.is_empty() {
         candidate.support_by(Clue::OnlyListener, &listener.origin);
-        candidate.fits |= listener.role == Some(Role::Web);
+        candidate.fits |= listener.role == Some(PortPurpose::Web);
     }
-    let Port::Number(called) = probe.port else { return };
-    let is_only = pod.containers.len() == 1
-        && container.ports.len() == 1
-        && (MAIN_PORTS.contains(&called) || Role::of_number(called).is_some());
-    let name = candidate.value.name;
-    let tls = listener.speaks_tls().unwrap_or(name.and_then(names::says_tls) == Some(true));
-    let is_like_it = is_main(listener.role) && is_main(name.and_then(Role::of)) && tls == probe.tls;
-    if is_declared && !listener.by_default && (listener.left_ports.contains(&called) || is_only && is_like_it)
-    {
+    if has_moved_from_probed_port(&candidate.value, pod, container, probe, listener) {
         candidate.support_by(Clue::MainListenerMoved, &listener.origin);
     }
+}
+
+/// Whether a port with this purpose may be the application's main one, as far as the probe goes.
+fn may_be_main(purpose: Option<PortPurpose>, probe: &Probe<'_>) -> bool {
+    match purpose {
+        None | Some(PortPurpose::Web) => true,
+        Some(PortPurpose::Wire) => probe.handler == Handler::Tcp,
+        Some(_) => false,
+    }
+}
+
+/// Whether a setting moved the listener to the offered port, and left the probe at the old number.
+fn has_moved_from_probed_port<'a>(
+    offer: &Offer<'a>,
+    pod: &Pod<'a>,
+    container: &Container<'a>,
+    probe: &Probe<'a>,
+    listener: &Listener<'a>,
+) -> bool {
+    let Port::Number(probed) = probe.port else { return false };
+    if !offer.is_declared() || listener.by_default {
+        return false;
+    }
+    if listener.left_ports.contains(&probed) {
+        return true;
+    }
+    if pod.containers.len() != 1 || container.ports.len() != 1 {
+        return false;
+    }
+    if !CONVENTIONS.main_numbers.contains(&probed) && PortPurpose::of_number(probed).is_none() {
+        return false;
+    }
+    if !may_be_main(listener.role, probe) || !may_be_main(offer.name.and_then(PortPurpose::of), probe) {
+        return false;
+    }
+    let is_named_for_tls = offer.name.and_then(names::says_tls) == Some(true);
+    listener.speaks_tls().unwrap_or(is_named_for_tls) == probe.tls
 }
 
 fn for_service<'a>(
@@ -91,39 +120,51 @@ fn for_service<'a>(
     pod: &'a Pod<'a>,
     listener: &Listener<'a>,
 ) {
-    let purpose = request.purpose;
-    let clashes = listener
-        .role
-        .zip(purpose)
-        .is_some_and(|(role, wanted)| wanted != Role::Web && !role.can_serve(wanted));
-    if Some(listener.port) == request.own_number && !listener.by_default && !clashes {
+    let is_declared = candidate.value.is_declared();
+    let is_configured = !listener.by_default;
+    let has_other_purpose = match (listener.role, request.purpose) {
+        (Some(served), Some(wanted)) => wanted != PortPurpose::Web && !served.can_serve(wanted),
+        _ => false,
+    };
+    if is_configured && request.front_number == Some(listener.port) && !has_other_purpose {
         candidate.support_by(Clue::ListenerHasOwnNumber, &listener.origin);
     }
-    let in_role =
-        |role: &Role| Some(*role) == purpose && matches!(role, Role::Metrics | Role::Webhook | Role::Health);
-    if let Some(role) = listener.role.filter(in_role) {
+    if let Some(served @ (PortPurpose::Metrics | PortPurpose::Webhook | PortPurpose::Health)) = listener.role
+        && request.purpose == Some(served)
+    {
         // Only a webhook's call proves what the port is for; a name merely suggests it.
-        if !listener.by_default && (request.tls.is_some() || !candidate.value.ports.is_empty()) {
-            candidate.support_by(Clue::ListenerInRole(role), &listener.origin);
-        } else if request.wanted_name().is_some() || !listener.by_default {
+        if is_configured && (request.tls.is_some() || is_declared) {
+            candidate.support_by(Clue::ListenerInRole(served), &listener.origin);
+        } else if is_configured || request.wanted_name().is_some() {
             candidate.support_by(Clue::LikelyListener, &listener.origin);
         }
     }
-    let is_probed = pod.is_probed_on(listener.port);
-    let is_only = pod.ports().count() == 1 && !candidate.value.ports.is_empty();
-    let is_main = [purpose, listener.role].into_iter().flatten().all(|role| role == Role::Web);
-    if is_only && is_probed && is_main && !listener.by_default && request.wanted_name().is_none() {
+    if is_configured && is_declared && is_the_only_web_port(request, pod, listener) {
         candidate.support_by(Clue::MainListenerMoved, &listener.origin);
     }
 }
 
-fn by_role<'a>(request: &Request<'a>, candidate: &mut Candidate<'a>, listener: &Listener<'a>) {
-    let (Some(role), Some(purpose)) = (listener.role, request.purpose) else { return };
-    let serves_it =
-        purpose == Role::Metrics && listener.serves("/metrics") || candidate.value.role() == Some(purpose);
-    if role == purpose && role != Role::Web {
+/// Whether a Service that forwards to a number can only have meant the pod's one port, which is probed.
+fn is_the_only_web_port<'a>(request: &Request<'a>, pod: &Pod<'a>, listener: &Listener<'a>) -> bool {
+    if request.wanted_name().is_some() {
+        return false;
+    }
+    if pod.ports().count() != 1 || !pod.is_probed_on(listener.port) {
+        return false;
+    }
+    matches!(request.purpose, None | Some(PortPurpose::Web))
+        && matches!(listener.role, None | Some(PortPurpose::Web))
+}
+
+fn by_purpose<'a>(request: &Request<'a>, candidate: &mut Candidate<'a>, listener: &Listener<'a>) {
+    let (Some(served), Some(wanted)) = (listener.role, request.purpose) else { return };
+    if served == wanted && served != PortPurpose::Web {
         candidate.support_by(Clue::LikelyListener, &listener.origin);
-    } else if !role.can_serve(purpose) && !serves_it {
-        candidate.veto(Veto::OtherRole(role), listener.origin.at);
+        return;
+    }
+    let serves_metrics_too = wanted == PortPurpose::Metrics && listener.serves(METRICS_PATH);
+    let is_named_for_it = candidate.value.role() == Some(wanted);
+    if !served.can_serve(wanted) && !serves_metrics_too && !is_named_for_it {
+        candidate.veto(Veto::OtherRole(served), listener.origin.at);
     }
 }

@@ -1,9 +1,14 @@
-//! Which port a reference meant.
+//! Which port a reference meant. Each port on offer is weighed by where the written value stands
+//! (`misplaced`), by what listens there (`listeners`), by its other callers (`siblings`) and by its `names`.
 
 mod listeners;
+mod metrics;
+mod misplaced;
 mod names;
 mod offer;
+mod probes;
 mod request;
+mod scheme;
 mod siblings;
 
 use std::rc::Rc;
@@ -16,19 +21,52 @@ use super::veto::Doubt;
 use crate::facts::Target;
 use crate::kube::Port;
 use crate::links::{Graph, Link, PortLink, Reference, State};
-use offer::Candidate;
-use request::{Job, Request};
+use request::{CallPurpose, Request};
 
-pub use offer::{Offer, serves_metrics};
+pub use metrics::serves_metrics;
+pub use offer::Offer;
 
 pub type PortGuess<'a> = Guess<'a, Rc<Offer<'a>>>;
 
-/// All that the guess for a scrape depends on: its row and targets, the port's name, its TLS and its path.
-type Scrape<'a> = (*const Reference, *const [Target<'a>], &'a str, Option<bool>, Option<&'a str>);
+/// All that the guess for a selector's port depends on. The row and the targets are compared by address.
+#[derive(PartialEq, Eq, Hash)]
+struct SharedQuestion<'a> {
+    row: *const Reference,
+    targets: *const [Target<'a>],
+    port: Port<'a>,
+    protocol: &'a str,
+    named_tls: Option<bool>,
+    path: Option<&'a str>,
+}
 
-/// Many monitors may ask the same of the same large set of targets.
+impl<'a> SharedQuestion<'a> {
+    /// `None` unless the request is a monitor's or a policy's, of targets that other links have too.
+    fn of(request: &Request<'a>) -> Option<Self> {
+        let (link, port) = (request.link, request.port.wanted?);
+        let is_by_selector =
+            matches!(request.call, CallPurpose::Scrape | CallPurpose::Route) && link.selected().is_some();
+        // A number in quotes is its own evidence, which cites the very field.
+        let is_quoted_number = port.name().is_some() && port.digits().is_some();
+        if !is_by_selector || is_quoted_number || Rc::strong_count(&link.targets) == 1 {
+            return None;
+        }
+        Some(Self {
+            row: std::ptr::from_ref(link.row),
+            targets: Rc::as_ptr(&link.targets),
+            port,
+            protocol: request.port.protocol,
+            named_tls: request.named_tls,
+            path: request.path,
+        })
+    }
+}
+
+/// Guesses ports, and remembers some guesses: many monitors or NetworkPolicies may ask the same of
+/// the same large set of targets.
 #[derive(Default)]
-pub struct Guesser<'a>(HashMap<Scrape<'a>, PortGuess<'a>>);
+pub struct Guesser<'a> {
+    answers: HashMap<SharedQuestion<'a>, PortGuess<'a>>,
+}
 
 impl<'a> Guesser<'a> {
     pub fn guess(
@@ -38,76 +76,51 @@ impl<'a> Guesser<'a> {
         port: &'a PortLink<'a>,
     ) -> PortGuess<'a> {
         let request = Request::of(graph, link, port);
-        let is_shared = matches!(request.job, Job::Scrape) && Rc::strong_count(&link.targets) > 1;
-        match request.wanted_name().filter(|name| is_shared && name.parse::<u16>().is_err()) {
-            Some(name) => {
-                let asked = (
-                    std::ptr::from_ref(link.row),
-                    Rc::as_ptr(&link.targets),
-                    name,
-                    request.named_tls,
-                    request.path,
-                );
-                self.0.entry(asked).or_insert_with(|| guess(request)).clone()
-            }
-            None => guess(request),
+        match SharedQuestion::of(&request) {
+            Some(key) => self.answers.entry(key).or_insert_with(|| guess(&request)).clone(),
+            None => guess(&request),
         }
     }
 }
 
-fn guess(request: Request<'_>) -> PortGuess<'_> {
-    let Request { graph, link, port, .. } = request;
-    let offers: Vec<Rc<Offer<'_>>> = offer::all(&request).into_iter().map(Rc::new).collect();
-    let is_sole = offers.iter().filter(|offer| !offer.ports.is_empty()).count() == 1;
+fn guess<'a>(request: &Request<'a>) -> PortGuess<'a> {
+    let mut candidates = weigh_offers(request);
+    let Some(written_number) = request.port.wanted.and_then(Port::digits) else {
+        return candidates.decide();
+    };
+    if request.port.state == State::Broken {
+        return candidates.decide();
+    }
+    // A number that nothing declares is usually served anyway, above all if a setting has it.
+    candidates.require(Strength::Agreement);
+    let guess = candidates.decide();
+    if guess.choice().is_none() || a_target_may_listen_on(request, written_number) {
+        return Guess::None(Vec::new());
+    }
+    guess
+}
+
+fn weigh_offers<'a>(request: &Request<'a>) -> Candidates<'a, Rc<Offer<'a>>> {
+    let offers: Vec<Rc<Offer<'a>>> = offer::all(request).into_iter().map(Rc::new).collect();
+    let declared_count = offers.iter().filter(|offer| offer.is_declared()).count();
     let mut candidates = Candidates::default();
     for offer in &offers {
         let candidate = candidates.of(Rc::clone(offer));
-        misplaced(&request, candidate);
-        listeners::weigh(&request, candidate);
-        siblings::weigh(&request, candidate);
-        names::weigh(&request, candidate, &offers);
-        if is_sole && !offer.ports.is_empty() {
+        misplaced::weigh(request, candidate);
+        listeners::weigh(request, candidate);
+        siblings::weigh(request, candidate);
+        names::weigh(request, candidate, &offers);
+        if declared_count == 1 && offer.is_declared() {
             candidate.support(Clue::Only, offer.at);
         }
         if offer.reaches_several_ports_of_a_pod() {
             candidate.doubt(Doubt::ReachesMore);
         }
     }
-    // A number that nothing declares is usually served anyway, above all if a setting has it.
-    let open_number = port.wanted.and_then(Port::digits).filter(|_| port.state != State::Broken);
-    let Some(number) = open_number else { return candidates.decide() };
-    candidates.require(Strength::Agreement);
-    let guess = candidates.decide();
-    let may_be_served =
-        || link.targets.iter().flat_map(|target| target.pods()).any(|pod| graph.may_listen_on(pod, number));
-    if guess.choice().is_none() || may_be_served() { Guess::None(Vec::new()) } else { guess }
+    candidates
 }
 
-/// The right name or number, in the wrong layer or field.
-fn misplaced<'a>(request: &Request<'a>, candidate: &mut Candidate<'a>) {
-    let (Some(wanted), offer) = (request.port.wanted, Rc::clone(&candidate.value)) else { return };
-    let as_meant = wanted.digits().map_or(wanted, Port::Number);
-    if as_meant != wanted && as_meant == Port::Number(offer.number) {
-        candidate.support(Clue::Quoted, offer.at);
-    } else if as_meant.matches(offer.name, offer.number) && !offer.ports.is_empty() {
-        candidate.support(Clue::OtherField, offer.at);
-    }
-    if offer.ports.iter().any(|port| port.of_service().is_some() && port.leads_to(as_meant)) {
-        candidate.support(Clue::ContainersPort, offer.at);
-    }
-    let on_pods =
-        offer.backends.iter().filter(|_| offer.ports.iter().all(|port| port.of_service().is_none()));
-    for &(pod, number) in on_pods {
-        let elsewhere = pod.declared(wanted).filter(|own| own.number == number && offer.ports.is_empty());
-        if let Some(declared) = elsewhere.filter(|_| matches!(request.job, Job::Probe(..))) {
-            candidate.support(Clue::OtherContainer, declared.at);
-        }
-        let mut fronts = request.graph.services_of(pod).filter_map(|service| service.port(as_meant));
-        let is_telling = !matches!(request.job, Job::Forward)
-            && !offer.ports.is_empty()
-            && !request.serves_other_paths(pod, number);
-        if let Some(front) = fronts.find(|front| is_telling && pod.resolve(front.target) == Some(number)) {
-            candidate.support(Clue::ServicesPort, front.at);
-        }
-    }
+fn a_target_may_listen_on(request: &Request<'_>, number: u16) -> bool {
+    let mut pods = request.link.targets.iter().flat_map(|target| target.pods());
+    pods.any(|pod| request.graph.may_listen_on(pod, number))
 }

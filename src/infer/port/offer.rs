@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
-use super::request::{Job, Request};
-use crate::facts::names::last_word;
-use crate::facts::{Pod, Role, Target, TargetPort};
+use super::request::{CallPurpose, Request};
+use crate::facts::{Container, Pod, PortPurpose, Target, TargetPort};
 use crate::infer::candidates;
+use crate::infer::clue::Clue;
+use crate::infer::veto::Veto;
 use crate::kube::{Field, Port};
-use crate::links::{Graph, Layer};
+use crate::links::Layer;
 
 pub type Candidate<'a> = candidates::Candidate<'a, Rc<Offer<'a>>>;
 
-/// One name reaches the ports that have it on all targets, so they are one offer.
+/// A port that a reference could be pointed at. One name reaches the ports that have it on all
+/// targets, so they are one offer.
 pub struct Offer<'a> {
     pub name: Option<&'a str>,
     pub number: u16,
@@ -29,13 +31,29 @@ impl PartialEq for Offer<'_> {
 }
 
 impl<'a> Offer<'a> {
-    /// On every layer.
+    /// Whether it stands in the `ports` of a Service or container.
+    pub fn is_declared(&self) -> bool {
+        !self.ports.is_empty()
+    }
+
+    /// Its names on the Service and on the containers behind it.
     pub fn names(&self) -> Vec<&'a str> {
         self.ports.iter().flat_map(TargetPort::names).collect()
     }
 
-    pub fn role(&self) -> Option<Role> {
-        Role::of_any(self.names().into_iter().map(Some)).or(Role::of_number(self.number))
+    /// What its names, or else its number, say that it is for.
+    pub fn role(&self) -> Option<PortPurpose> {
+        PortPurpose::of_any(self.names().into_iter().map(Some)).or(PortPurpose::of_number(self.number))
+    }
+
+    /// Whether it has the name of the Service port that is to lead to it.
+    pub fn has_name_of(&self, request: &Request<'a>) -> bool {
+        self.name.is_some() && self.name == request.front_name
+    }
+
+    /// Likewise its number.
+    pub fn has_number_of(&self, request: &Request<'a>) -> bool {
+        request.front_number == Some(self.number)
     }
 
     pub fn is_probed_over_http(&self) -> bool {
@@ -46,100 +64,113 @@ impl<'a> Offer<'a> {
         let mut backends: Vec<(usize, u16)> =
             self.backends.iter().map(|(pod, number)| (pod.owner.id, *number)).collect();
         backends.sort_unstable();
-        backends.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
+        backends.dedup();
+        backends.windows(2).any(|pair| pair[0].0 == pair[1].0)
     }
 }
 
+/// The declared ports of the request's targets, and then the undeclared ones.
 pub fn all<'a>(request: &Request<'a>) -> Vec<Offer<'a>> {
-    let Request { graph, link, port, job, .. } = *request;
-    let is_open = link.row.port.as_ref().is_none_or(|row| row.first_form().layer == Layer::Container);
-    let containers = |pod: &'a Pod<'a>| match job {
-        Job::Probe(container, _) => std::slice::from_ref(container),
-        _ => &pod.containers[..],
-    };
-    let ports = |&target: &Target<'a>| {
-        let declared = target.pod().into_iter().flat_map(containers).flat_map(|container| &container.ports);
-        let of_service = target.service().into_iter().flat_map(move |_| target.ports());
-        of_service.chain(declared.map(move |own| target.declaring(own)))
-    };
-    let mut offers: Vec<Offer<'a>> = Vec::new();
-    for own in link.targets.iter().flat_map(ports).filter(|own| own.protocol == port.protocol) {
-        let is_same = |offer: &&mut Offer<'a>| {
-            own.name.is_some() && offer.name == own.name || is_open && offer.number == own.number
-        };
-        match offers.iter_mut().find(is_same) {
-            Some(offer) => {
-                offer.ports.push(own);
-                offer.backends.extend(own.backends());
+    let link = request.link;
+    // A container's port can be called by its number, whether it is declared or not.
+    let takes_any_number =
+        link.row.port.as_ref().is_none_or(|row| row.first_form().layer == Layer::Container);
+    let mut offers = Vec::new();
+    for &target in link.targets.iter() {
+        for port in declared_ports(request, target) {
+            if port.protocol == request.port.protocol {
+                add_declared(&mut offers, port, takes_any_number);
             }
-            None => offers.push(Offer {
-                name: own.name,
-                number: own.number,
-                at: own.at,
-                ports: vec![own],
-                backends: own.backends(),
-            }),
         }
     }
-    for pod in link.targets.iter().filter_map(|target| target.pod()).filter(|_| is_open) {
-        let quoted = port
-            .wanted
-            .filter(|wanted| wanted.name().is_some())
-            .and_then(Port::digits)
-            .map(|number| (number, port.field));
-        let listeners = containers(pod).iter().flat_map(|container| graph.listeners(pod, container));
-        let listeners = listeners.filter(|own| port.protocol == "TCP" && pod.may_show(own));
-        let mut undeclared: Vec<(u16, Field<'a>)> =
-            quoted.into_iter().chain(listeners.map(|own| (own.port, own.origin.at))).collect();
-        if let Job::Probe(container, _) = job {
-            undeclared
-                .extend(port.wanted.and_then(|wanted| pod.declared(wanted)).map(|own| (own.number, own.at)));
-            undeclared.extend(
-                container.probes.iter().filter_map(|own| Some((container.resolve(own.port)?, own.at))),
-            );
-        }
-        for (number, at) in undeclared {
-            if offers.iter().all(|offer| offer.number != number) && port.wanted != Some(Port::Number(number))
-            {
-                offers.push(Offer {
-                    name: None,
-                    number,
-                    at,
-                    ports: Vec::new(),
-                    backends: vec![(pod, number)],
-                });
+    if !takes_any_number {
+        return offers;
+    }
+    for pod in link.targets.iter().filter_map(|target| target.pod()) {
+        for (number, at) in numbers_in_use(request, pod) {
+            let is_offered = offers.iter().any(|offer| offer.number == number);
+            if !is_offered && request.port.wanted != Some(Port::Number(number)) {
+                let backends = vec![(pod, number)];
+                offers.push(Offer { name: None, number, at, ports: Vec::new(), backends });
             }
         }
     }
     offers
 }
 
-/// The `prometheus.io/port` annotation that names a port.
-pub fn scrape_annotation<'a>(port: &TargetPort<'a>) -> Option<Field<'a>> {
-    let annotated = |annotations: Field<'a>, number: u16| {
-        Some(annotations.get("prometheus.io/port"))
-            .filter(|at| at.port().and_then(Port::digits) == Some(number))
-    };
-    annotated(port.target.object().root().at(&["metadata", "annotations"]), port.number).or_else(|| {
-        port.backends().into_iter().find_map(|(pod, number)| annotated(pod.annotations(), number))
-    })
+/// A probe sees only its own container. Any other caller sees the whole pod.
+fn containers_in_reach<'a>(request: &Request<'a>, pod: &'a Pod<'a>) -> &'a [Container<'a>] {
+    match request.call {
+        CallPurpose::Probe(container, _) => std::slice::from_ref(container),
+        _ => &pod.containers,
+    }
 }
 
-/// By its names, those of its Service or container, an annotation, or its listener.
-pub fn serves_metrics<'a>(graph: &'a Graph<'a>, port: &TargetPort<'a>) -> bool {
-    let is_for_metrics = |name: &str| last_word(name).and_then(Role::of) == Some(Role::Metrics);
-    let is_served = |(pod, number): (&'a Pod<'a>, u16)| {
-        let listener = graph.listener(pod, number, false);
-        let mut owners = pod
-            .containers_with(Port::Number(number))
-            .filter(|container| container.declared(Port::Number(number)).is_some());
-        listener.is_some_and(|own| own.role == Some(Role::Metrics) || own.serves("/metrics"))
-            || pod.http_probes_on(number).any(|probe| probe.path.ends_with("/metrics"))
-            || owners.any(|container| container.ports.len() == 1 && is_for_metrics(container.name))
-    };
-    let has_one_port = matches!(port.target, Target::Service(service) if service.ports.len() == 1);
-    port.role() == Some(Role::Metrics)
-        || has_one_port && is_for_metrics(port.target.object().name)
-        || scrape_annotation(port).is_some()
-        || port.backends().into_iter().any(is_served)
+fn declared_ports<'a>(request: &Request<'a>, target: Target<'a>) -> Vec<TargetPort<'a>> {
+    let mut ports = Vec::new();
+    if target.service().is_some() {
+        ports.extend(target.ports());
+    }
+    if let Some(pod) = target.pod() {
+        for container in containers_in_reach(request, pod) {
+            ports.extend(container.ports.iter().map(|port| target.declaring(port)));
+        }
+    }
+    ports
+}
+
+fn add_declared<'a>(offers: &mut Vec<Offer<'a>>, port: TargetPort<'a>, joins_by_number: bool) {
+    for offer in offers.iter_mut() {
+        let has_same_name = port.name.is_some() && offer.name == port.name;
+        if has_same_name || (joins_by_number && offer.number == port.number) {
+            offer.ports.push(port);
+            offer.backends.extend(port.backends());
+            return;
+        }
+    }
+    offers.push(Offer {
+        name: port.name,
+        number: port.number,
+        at: port.at,
+        ports: vec![port],
+        backends: port.backends(),
+    });
+}
+
+/// The numbers on which a pod may answer though it does not declare them, and where each is written.
+fn numbers_in_use<'a>(request: &Request<'a>, pod: &'a Pod<'a>) -> Vec<(u16, Field<'a>)> {
+    let mut numbers = Vec::new();
+    if let Some(written @ Port::Name(_)) = request.port.wanted
+        && let Some(quoted_number) = written.digits()
+    {
+        numbers.push((quoted_number, request.port.field));
+    }
+    for container in containers_in_reach(request, pod) {
+        for listener in request.graph.listeners(pod, container) {
+            if request.port.protocol == "TCP" && pod.may_show(listener) {
+                numbers.push((listener.port, listener.origin.at));
+            }
+        }
+    }
+    let CallPurpose::Probe(container, _) = request.call else { return numbers };
+    if let Some(of_other_container) = request.port.wanted.and_then(|written| pod.declared(written)) {
+        numbers.push((of_other_container.number, of_other_container.at));
+    }
+    for probe in &container.probes {
+        if let Some(number) = container.resolve(probe.port) {
+            numbers.push((number, probe.at));
+        }
+    }
+    numbers
+}
+
+/// A port with the wanted purpose is supported, and one that cannot serve it is passed over.
+pub fn weigh_purpose(candidate: &mut Candidate<'_>, wanted: Option<PortPurpose>) {
+    let (Some(purpose), Some(wanted)) = (candidate.value.role(), wanted) else { return };
+    let at = candidate.value.at;
+    if !purpose.can_serve(wanted) {
+        candidate.veto(Veto::OtherRole(purpose), at);
+    } else if purpose == wanted && purpose != PortPurpose::Wire {
+        candidate.support(Clue::SameRole(purpose), at);
+    }
 }

@@ -1,127 +1,145 @@
 //! What the caller of a port asks of it.
 
 use crate::facts::names::says_tls;
-use crate::facts::{Container, Handler, Listener, Pod, Probe, Role};
+use crate::facts::{CONVENTIONS, Container, Handler, Listener, Pod, PortPurpose, Probe};
 use crate::kube::{Field, Kind, Pointer, Port};
 use crate::links::{Graph, Link, PortLink, Speaks};
 
+/// Who calls a port, and so which clues count.
 #[derive(Clone, Copy)]
-pub enum Job<'a> {
+pub enum CallPurpose<'a> {
     Probe(&'a Container<'a>, &'a Probe<'a>),
     Scrape,
+    /// The API server calls a webhook or an aggregated API.
     Webhook,
     /// It offers the port in turn, as a Service does.
     Forward,
+    /// An Ingress, a route or any other caller.
     Route,
 }
 
+/// A reference whose port dangles, with all that it says about the port that it needs.
 pub struct Request<'a> {
     pub graph: &'a Graph<'a>,
     pub link: &'a Link<'a>,
     pub port: &'a PortLink<'a>,
-    pub job: Job<'a>,
+    pub call: CallPurpose<'a>,
     /// What the port is called for.
-    pub purpose: Option<Role>,
+    pub purpose: Option<PortPurpose>,
     pub speaks_http: bool,
     /// Whether the caller speaks TLS, where that is stated.
     pub tls: Option<bool>,
     /// Whether the names that it uses say so.
     pub named_tls: Option<bool>,
     pub path: Option<&'a str>,
-    pub own_name: Option<&'a str>,
-    pub own_number: Option<u16>,
+    /// The name under which the caller offers the port in turn, such as a Service port's `name`.
+    pub front_name: Option<&'a str>,
+    /// Likewise its number, such as a Service port's `port`.
+    pub front_number: Option<u16>,
 }
 
 impl<'a> Request<'a> {
     pub fn of(graph: &'a Graph<'a>, link: &'a Link<'a>, port: &'a PortLink<'a>) -> Self {
         let row = link.row.port.as_ref();
-        let field = |path: Option<&Pointer>| path.map(|path| path.get(port.at));
-        let own_name = field(row.and_then(|row| row.own_name.as_ref())).and_then(Field::str);
-        let wanted = port.wanted.and_then(Port::name);
+        let front_name = field(port, row.and_then(|row| row.own_name.as_ref())).and_then(Field::str);
+        let front_number = field(port, row.and_then(|row| row.own_number.as_ref()));
+        let wanted_name = port.wanted.and_then(Port::name);
         let mut request = Self {
             graph,
             link,
             port,
-            job: Job::Route,
-            purpose: Role::of_any([own_name, wanted]),
+            call: CallPurpose::Route,
+            purpose: PortPurpose::of_any([front_name, wanted_name]),
             speaks_http: matches!(link.row.speaks, Some(Speaks::Http | Speaks::Metrics | Speaks::Webhook)),
             tls: None,
-            named_tls: own_name.into_iter().chain(wanted).find_map(says_tls),
-            path: field(row.and_then(|row| row.path.as_ref())).and_then(Field::str),
-            own_name,
-            own_number: field(row.and_then(|row| row.own_number.as_ref())).and_then(Field::port_number),
+            named_tls: front_name.and_then(says_tls).or_else(|| wanted_name.and_then(says_tls)),
+            path: field(port, row.and_then(|row| row.path.as_ref())).and_then(Field::str),
+            front_name,
+            front_number: front_number.and_then(Field::port_number),
         };
         match (port.probe, link.row.speaks) {
-            (Some((container, probe)), _) => request.as_probe(container, probe),
-            (_, Some(Speaks::Metrics)) => {
-                let scheme = field(row.and_then(|row| row.scheme.as_ref())).and_then(Field::str);
-                // A scrape with the wrong scheme is mended by itself, once it has its port.
-                request.named_tls =
-                    scheme.filter(|scheme| scheme.eq_ignore_ascii_case("https")).map(|_| true);
-                (request.job, request.purpose) = (Job::Scrape, Some(Role::Metrics));
-            }
-            (_, Some(Speaks::Webhook)) => {
-                (request.job, request.purpose, request.tls) = (Job::Webhook, Some(Role::Webhook), Some(true))
-            }
-            _ if request.own_number.is_some() => request.as_forward(),
-            _ => request.as_route(),
+            (Some((container, probe)), _) => request.describe_probe(container, probe),
+            (_, Some(Speaks::Metrics)) => request.describe_scrape(),
+            (_, Some(Speaks::Webhook)) => request.describe_webhook(),
+            _ if request.front_number.is_some() => request.describe_forward(),
+            _ => request.describe_route(),
         }
         request
     }
 
-    fn as_probe(&mut self, container: &'a Container<'a>, probe: &'a Probe<'a>) {
-        // A TCP probe gives nothing away, so it follows an HTTP probe that asks for the same port.
-        let tells_more = |other: &&Probe<'a>| other.port == probe.port && other.handler == Handler::Http;
-        let probe = container
-            .probes
-            .iter()
-            .find(tells_more)
-            .filter(|_| probe.handler == Handler::Tcp)
-            .unwrap_or(probe);
-        self.job = Job::Probe(container, probe);
+    fn describe_probe(&mut self, container: &'a Container<'a>, probe: &'a Probe<'a>) {
+        let probe = most_informative_probe(container, probe);
+        self.call = CallPurpose::Probe(container, probe);
         self.speaks_http = probe.handler == Handler::Http;
-        self.tls = (probe.handler != Handler::Tcp).then_some(probe.tls);
+        self.tls = if probe.handler == Handler::Tcp { None } else { Some(probe.tls) };
         self.named_tls = None;
-        self.path = self.speaks_http.then_some(probe.path);
+        self.path = if self.speaks_http { Some(probe.path) } else { None };
     }
 
-    fn as_forward(&mut self) {
-        let calls =
-            self.graph.service(self.link.from()).into_iter().flat_map(|service| self.graph.calls_to(service));
-        for call in calls.filter(|call| call.port().is_some_and(|port| port.at == self.port.at)) {
-            self.tls = Some(true);
-            // An aggregated API often has a listener of its own, beside the webhooks'.
-            self.purpose = (call.caller.kind != Kind::ApiService).then_some(Role::Webhook).or(self.purpose);
+    fn describe_scrape(&mut self) {
+        self.call = CallPurpose::Scrape;
+        self.purpose = Some(PortPurpose::Metrics);
+        let pointer = self.link.row.port.as_ref().and_then(|row| row.scheme.as_ref());
+        let scheme = field(self.port, pointer).and_then(Field::str).unwrap_or_default();
+        // A scrape with the wrong scheme is mended by itself, once it has its port.
+        self.named_tls = if scheme.eq_ignore_ascii_case("https") { Some(true) } else { None };
+    }
+
+    fn describe_webhook(&mut self) {
+        self.call = CallPurpose::Webhook;
+        self.purpose = Some(PortPurpose::Webhook);
+        self.tls = Some(true);
+    }
+
+    fn describe_forward(&mut self) {
+        self.call = CallPurpose::Forward;
+        if let Some(service) = self.graph.service(self.link.from()) {
+            for call in self.graph.calls_to(service) {
+                if call.port().is_none_or(|port| port.at != self.port.at) {
+                    continue;
+                }
+                self.tls = Some(true);
+                // An aggregated API often has a listener of its own, beside the webhooks'.
+                if call.caller.kind != Kind::ApiService {
+                    self.purpose = Some(PortPurpose::Webhook);
+                }
+            }
         }
-        self.job = Job::Forward;
-        self.speaks_http = self.purpose.is_some_and(Role::speaks_http);
+        self.speaks_http = self.purpose.is_some_and(PortPurpose::speaks_http);
     }
 
-    fn as_route(&mut self) {
+    fn describe_route(&mut self) {
+        let protocol = self.backend_protocol().unwrap_or_default();
+        if self.link.row.speaks == Some(Speaks::Grpc) || protocol.starts_with("GRPC") {
+            self.speaks_http = false;
+            self.purpose.get_or_insert(PortPurpose::Grpc);
+        } else if self.speaks_http {
+            self.purpose.get_or_insert(PortPurpose::Web);
+        }
+        if protocol == "HTTPS" {
+            self.named_tls = Some(true);
+        } else if self.named_tls.is_none() {
+            self.named_tls = match self.port.wanted {
+                Some(Port::Number(number)) if number == CONVENTIONS.scheme_defaults.http => Some(false),
+                Some(Port::Number(number)) if number == CONVENTIONS.scheme_defaults.https => Some(true),
+                _ => None,
+            };
+        }
+    }
+
+    /// The value of an ingress controller's `…backend-protocol` annotation.
+    fn backend_protocol(&self) -> Option<&'a str> {
         let mut annotations = self.link.from().root().at(&["metadata", "annotations"]).entries();
-        let protocol =
-            annotations.find(|(key, _)| key.ends_with("backend-protocol")).and_then(|(_, value)| value.str());
-        let is_grpc = self.link.row.speaks == Some(Speaks::Grpc)
-            || protocol.is_some_and(|protocol| protocol.starts_with("GRPC"));
-        self.speaks_http &= !is_grpc;
-        self.purpose =
-            self.purpose.or(is_grpc.then_some(Role::Grpc)).or(self.speaks_http.then_some(Role::Web));
-        let by_number = self.port.wanted.and_then(|port| {
-            [(80, false), (443, true)].into_iter().find(|(own, _)| port == Port::Number(*own))
-        });
-        self.named_tls = protocol
-            .filter(|protocol| *protocol == "HTTPS")
-            .map(|_| true)
-            .or(self.named_tls)
-            .or(by_number.map(|(_, tls)| tls));
+        let (_, value) = annotations.find(|(key, _)| key.ends_with("backend-protocol"))?;
+        value.str()
     }
 
     pub fn wanted_name(&self) -> Option<&'a str> {
         self.port.wanted.and_then(Port::name)
     }
 
-    pub fn calls_loopback(&self) -> bool {
-        matches!(self.job, Job::Probe(_, probe) if probe.calls_loopback())
+    fn calls_loopback(&self) -> bool {
+        matches!(self.call, CallPurpose::Probe(_, probe) if probe.calls_loopback())
     }
 
     /// What would answer this caller on a pod's port.
@@ -131,8 +149,25 @@ impl<'a> Request<'a> {
 
     /// Whether what listens on a port is known, and is not known to serve the path.
     pub fn serves_other_paths(&self, pod: &'a Pod<'a>, number: u16) -> bool {
-        let listener =
-            self.listener(pod, number).filter(|own| own.role != Some(Role::Web) && !own.paths.is_empty());
-        self.path.zip(listener).is_some_and(|(path, listener)| !listener.serves(path))
+        let Some(path) = self.path else { return false };
+        let Some(listener) = self.listener(pod, number) else { return false };
+        if listener.role == Some(PortPurpose::Web) || listener.paths.is_empty() {
+            return false;
+        }
+        !listener.serves(path)
     }
+}
+
+/// A field beside the written port, if the reference's row has a pointer to it.
+fn field<'a>(port: &PortLink<'a>, pointer: Option<&Pointer>) -> Option<Field<'a>> {
+    Some(pointer?.get(port.at))
+}
+
+/// A TCP probe gives nothing away, so it follows an HTTP probe that asks for the same port.
+fn most_informative_probe<'a>(container: &'a Container<'a>, probe: &'a Probe<'a>) -> &'a Probe<'a> {
+    if probe.handler != Handler::Tcp {
+        return probe;
+    }
+    let mut probes = container.probes.iter();
+    probes.find(|other| other.port == probe.port && other.handler == Handler::Http).unwrap_or(probe)
 }

@@ -3,33 +3,37 @@
 use foldhash::HashSet;
 use serde_json::Value;
 
+use super::rename::{as_written, rename};
 use super::stray;
-use super::verdict::{conclude, subject};
-use crate::facts::names::is_placeholder;
-use crate::finding::{Change, Finding, NEEDS_NAMESPACE, Severity};
-use crate::infer::{Case, Guess, Strength, object, settle_rivals};
-use crate::kube::{Kind, may_be_same};
-use crate::links::{Absent, Graph, Known, Link, Named, Speaks, Stakes, State, Syntax};
+use super::verdict::{Grounds, conclude, subject};
+use crate::api::fields::Stakes;
+use crate::facts::Witness;
+use crate::finding::{Finding, Proof, Severity, TargetOrigin};
+use crate::infer::{Guess, Strength, object, settle_rivals};
+use crate::kube::{Field, Kind, may_be_same};
+use crate::links::{Absent, Graph, Known, Link, Named, State};
+use crate::policy::workloads::statefulset_service;
 
-pub fn findings<'a>(graph: &'a Graph<'a>, dangling: &[(&'a Link<'a>, Named<'a>)]) -> Vec<(&'a str, Finding)> {
-    let are_rivals = |(one, _): &(&Link<'a>, Named<'a>), (other, _): &(&Link<'a>, Named<'a>)| {
-        one.row.exclusive && one.from() == other.from() && one.row.policy == other.row.policy
-    };
+type Dangling<'a> = (&'a Link<'a>, Named<'a>);
+
+pub fn findings<'a>(graph: &'a Graph<'a>, dangling: &[Dangling<'a>]) -> Vec<(&'a str, Finding)> {
     let (mut findings, mut told) = (Vec::new(), HashSet::default());
-    for rivals in dangling.chunk_by(are_rivals) {
+    for rivals in dangling.chunk_by(|(one, _), (other, _)| compete_for_targets(one, other)) {
         let guesses =
             rivals.iter().map(|&(link, named)| (named.name, named.field, object::guess(graph, link, named)));
         for (&(link, named), guess) in rivals.iter().zip(settle_rivals(guesses.collect())) {
+            let Some(finding) = finding(graph, link, named, guess) else { continue };
             // With nothing to mend, once is enough for all the variables that one Secret would fill.
-            let is_news = |finding: &Finding| {
-                finding.repair.is_some() || told.insert((link.from().id, named.kind, named.name))
-            };
-            findings.extend(
-                finding(graph, link, named, guess).filter(is_news).map(|finding| (link.policy(), finding)),
-            );
+            if finding.proposal.is_some() || told.insert((link.from().id, named.kind, named.name)) {
+                findings.push((link.policy(), finding));
+            }
         }
     }
     findings
+}
+
+fn compete_for_targets<'a>(one: &Link<'a>, other: &Link<'a>) -> bool {
+    one.row.exclusive && one.from() == other.from() && one.row.policy == other.row.policy
 }
 
 fn finding<'a>(
@@ -38,127 +42,123 @@ fn finding<'a>(
     named: Named<'a>,
     guess: Guess<'a, Known<'a>>,
 ) -> Option<Finding> {
-    let is_broken = link.state == State::Broken;
-    let is_optional = link.is_optional();
-    let is_proved = graph.context.is_complete && !is_optional && link.targets.is_empty();
-    let stray = stray::find(graph, link, named).filter(|_| guess.choice().is_none());
-    let is_worth_telling = is_proved
-        || stray.is_some()
-        || match &guess {
-            Guess::None(_) if is_broken => {
-                !object::has_own_bundle(&graph.calls_from(link.from())) || named.kind == "Service"
-            }
-            Guess::None(vetoed) => {
-                !vetoed.is_empty() && link.row.stakes == Stakes::Traffic && link.row.exclusive
-                    || is_expected(graph, link, named)
-            }
-            Guess::One(_) | Guess::Several(_) => true,
-        };
-    let is_shown = guess.choice().is_some_and(|choice| choice.strength <= Strength::Misplaced);
-    if !is_worth_telling || !is_shown && !named.lacks_namespace && object::maker_at_run_time(graph, named) {
+    if statefulset_service::is_unused_service_name(graph, named.field) {
         return None;
     }
-    let written = named
-        .stated_namespace
-        .map_or(named.name.to_owned(), |namespace| format!("{namespace}/{}", named.name));
-    let fault = match named.lacks_namespace {
-        true => "but not its namespace",
-        false if !link.targets.is_empty() => "which is empty",
-        false if is_proved => "which does not exist",
-        false => "which is not in the render",
+    let deleted = graph.deleted_target(&named);
+    let is_proved =
+        (graph.context.is_complete || deleted.is_some()) && !link.is_optional() && link.targets.is_empty();
+    let stray = if guess.choice().is_none() { stray::find(graph, link, named) } else { None };
+    if !is_proved && stray.is_none() && !is_worth_telling(graph, link, named, &guess) {
+        return None;
+    }
+    let is_shown = guess.choice().is_some_and(|choice| choice.strength <= Strength::Misplaced);
+    if !is_shown && !named.lacks_namespace && object::maker_at_run_time(graph, named) {
+        return None;
+    }
+    let fault = if named.lacks_namespace {
+        "but not its namespace"
+    } else if !link.targets.is_empty() {
+        "which is empty"
+    } else if deleted.is_some() {
+        "which the upgrade deletes"
+    } else if is_proved {
+        "which does not exist"
+    } else {
+        "which is not in the render"
     };
     let message =
-        format!("{} names the {} {}, {fault}", subject(link), named.kind, Value::from(written.as_str()));
-    let is_named_right = guess
-        .choice()
-        .is_some_and(|choice| choice.meant.name == named.name && choice.meant.kind == named.kind);
-    let at = link
-        .row
-        .to
-        .namespace
-        .as_ref()
-        .filter(|_| is_named_right)
-        .map_or(named.field, |path| path.get(link.at));
+        format!("{} names the {} {}, {fault}", subject(link), named.kind, Value::from(as_written(named)));
     // The API server does not look into annotations.
     let is_rejected = named.lacks_namespace && link.row.to.namespace.is_some();
-    let severity = if is_rejected || is_proved && !object::maker_may_be_operator(graph, named) {
-        Severity::Error
-    } else {
-        Severity::Warning
-    };
-    let case = Case { stakes: link.row.stakes, is_closed: false, is_number: false, is_rejected };
-    let finding = Finding::new(severity, at, message);
+    let is_certain =
+        is_rejected || is_proved && (deleted.is_some() || !object::maker_may_be_operator(graph, named));
+    let severity = if is_certain { Severity::Error } else { Severity::Warning };
+    let finding = Finding::new(severity, field_at_fault(link, named, &guess), message).because(
+        deleted
+            .map(|deleted| Witness::new(deleted.name_field(), "this is installed, and no longer rendered")),
+    );
     if let Some(stray) = stray {
         return Some(stray::moved(finding, named, stray));
     }
-    Some(conclude(link, finding, guess, case, |choice| rename(graph, link, named, choice.meant, &written)))
-}
-
-/// Whether the reference plainly means something of its own release. A render with no workload
-/// where it looks, such as a chart of CRDs, calls another's.
-fn is_expected<'a>(graph: &'a Graph<'a>, link: &Link<'a>, named: Named<'a>) -> bool {
-    let has_prefix = || {
-        link.from().release().is_some_and(|release| {
-            named.name.strip_prefix(release).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
-        })
+    let proof = if is_rejected {
+        Proof::Refused
+    } else if is_certain || link.state == State::Broken || has_miscased_kind(named, &guess) {
+        Proof::NoSuchTarget
+    } else {
+        Proof::Absent
     };
-    link.row.absent == Absent::Warn
-        && !link.is_optional()
-        && link.targets.is_empty()
-        && (link.row.speaks == Some(Speaks::Webhook)
-            || has_prefix() && !object::maker_may_be_operator(graph, named))
-        && graph
-            .all(Kind::Workload)
-            .iter()
-            .any(|workload| may_be_same(graph.namespace(workload), named.namespace))
+    let origin = match guess.choice().and_then(|choice| choice.meant.made) {
+        None => TargetOrigin::Rendered,
+        Some(made) if made.provider.confirmed => TargetOrigin::Provided,
+        Some(_) => TargetOrigin::Unconfirmed,
+    };
+    let grounds = Grounds { proof, stakes: link.row.stakes, origin };
+    Some(conclude(link, finding, guess, grounds, |choice| rename(graph, link, named, choice.meant)))
 }
 
-fn rename<'a>(
-    graph: &Graph<'a>,
+/// No cluster has a `Statefulset`.
+fn has_miscased_kind<'a>(named: Named<'a>, guess: &Guess<'a, Known<'a>>) -> bool {
+    guess.choice().is_some_and(|choice| {
+        choice.meant.kind != named.kind && choice.meant.kind.eq_ignore_ascii_case(named.kind)
+    })
+}
+
+/// The name, unless that is right and the namespace is wrong.
+fn field_at_fault<'a>(link: &Link<'a>, named: Named<'a>, guess: &Guess<'a, Known<'a>>) -> Field<'a> {
+    match (guess.choice(), &link.row.to.namespace) {
+        (Some(choice), Some(namespace))
+            if choice.meant.name == named.name && choice.meant.kind == named.kind =>
+        {
+            namespace.get(link.at)
+        }
+        _ => named.field,
+    }
+}
+
+/// An absent target is usually in the cluster, so it takes a sign that this one is not.
+fn is_worth_telling<'a>(
+    graph: &'a Graph<'a>,
     link: &Link<'a>,
     named: Named<'a>,
-    meant: Known<'a>,
-    written: &str,
-) -> Result<Change, String> {
-    let to = &link.row.to;
-    let syntax = link.row.syntax();
-    let stated =
-        named.stated_namespace.filter(|namespace| !is_placeholder(namespace) && *namespace != meant.name);
-    let is_elsewhere = !may_be_same(meant.namespace, graph.namespace(link.from()))
-        && (to.namespace.is_some() || syntax != Syntax::Name);
-    let states_namespace = named.stated_namespace.is_some() || named.lacks_namespace || is_elsewhere;
-    let namespace =
-        states_namespace.then(|| meant.namespace.or(stated).ok_or(NEEDS_NAMESPACE)).transpose()?;
-    let new = namespace.map_or(meant.name.to_owned(), |namespace| format!("{namespace}/{}", meant.name));
-    if let Some(old) = named.address() {
-        let zone = old.host.splitn(3, '.').nth(2).into_iter();
-        let host: Vec<&str> = [meant.name].into_iter().chain(namespace).chain(zone).collect();
-        return Ok(Change::readdressing(named.field, &old, &(host.join(".") + &old.whole[old.host.len()..])));
+    guess: &Guess<'a, Known<'a>>,
+) -> bool {
+    let Guess::None(vetoed) = guess else { return true };
+    if link.state == State::Broken {
+        return named.kind == "Service" || !object::has_own_bundle(&graph.calls_from(link.from()));
     }
-    let text = match (syntax, namespace) {
-        (Syntax::NamespacedName, _) => new.clone(),
-        (Syntax::ServiceHost, Some(namespace)) => {
-            let domain = named
-                .field
-                .str()
-                .and_then(|host| host.split_once(".svc"))
-                .map_or(".cluster.local", |(_, domain)| domain);
-            format!("{}.{namespace}.svc{domain}", meant.name)
-        }
-        _ => meant.name.to_owned(),
-    };
-    let mut edits = named.field.merge(text.into());
-    edits.extend(
-        to.namespace.iter().zip(namespace).flat_map(|(path, namespace)| path.set(link.at, namespace.into())),
-    );
-    if let Some(kind) = to.kind.as_ref().filter(|_| meant.kind != named.kind) {
-        edits.extend(kind.at.iter().flat_map(|path| path.set(link.at, meant.kind.into())));
-        let versioned = kind.api_version.iter().filter(|_| meant.made.is_none());
-        edits.extend(versioned.flat_map(|path| path.set(link.at, meant.object.api_version.into())));
+    if !vetoed.is_empty() && link.row.stakes == Stakes::Traffic && link.row.exclusive {
+        return true;
     }
-    let kind = if meant.kind == named.kind { String::new() } else { format!("the {} ", meant.kind) };
-    Ok(Change::new(
-        format!("the {} {} is now {kind}{}", named.kind, Value::from(written), Value::from(new)),
-        edits,
-    ))
+    is_expected(graph, link, named)
+}
+
+/// Whether the reference plainly means something of its own release.
+fn is_expected<'a>(graph: &'a Graph<'a>, link: &Link<'a>, named: Named<'a>) -> bool {
+    if link.row.absent != Absent::Warn || link.is_optional() || !link.targets.is_empty() {
+        return false;
+    }
+    if named.kind == "Secret" && !is_the_charts_own_secret(graph, link, named) {
+        return false;
+    }
+    if !link.row.by_api_server
+        && (!starts_with_release(link, named.name) || object::maker_may_be_operator(graph, named))
+    {
+        return false;
+    }
+    // A render with no workload where the reference looks, such as a chart of CRDs, calls another's.
+    graph.all(Kind::Workload).iter().any(|workload| may_be_same(graph.namespace(workload), named.namespace))
+}
+
+fn starts_with_release(link: &Link<'_>, name: &str) -> bool {
+    let rest = link.from().release().and_then(|release| name.strip_prefix(release));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+}
+
+/// People name a Secret of their own after the release, but seldom just as the chart names its workload.
+/// One of that name may still be a hook, or a hook's work.
+fn is_the_charts_own_secret<'a>(graph: &Graph<'a>, link: &Link<'a>, named: Named<'a>) -> bool {
+    named.name == link.from().name
+        && Some(named.name) != link.from().release()
+        && !graph.context.may_lack_hooks
 }

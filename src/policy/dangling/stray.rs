@@ -9,19 +9,25 @@ use crate::links::{Graph, Known, Link, Named, Syntax};
 
 /// The one object of that name, of the referrer's release, that nothing uses where it is.
 pub fn find<'a>(graph: &'a Graph<'a>, link: &Link<'a>, named: Named<'a>) -> Option<Known<'a>> {
-    let is_stray = |known: &Known<'a>| {
-        known.made.is_none()
-            && !known.object.is_context
-            && graph.is_of_kind(link.row, named.kind, *known)
-            && !graph.are_of_two_releases(link.from(), known.object)
-            && (known.object.namespace.is_none()
-                || known.object.release().is_some() && link.from().release().is_some())
-            && graph.links_naming(*known).next().is_none()
-    };
-    let is_bound =
-        link.row.to.namespace.is_none() && link.row.syntax() == Syntax::Name && link.targets.is_empty();
-    let mut strays = graph.known_as(named.name).filter(is_stray);
-    strays.next().filter(|_| is_bound && named.namespace.is_some() && strays.next().is_none())
+    let can_name_a_namespace = link.row.to.namespace.is_some() || link.row.syntax() != Syntax::Name;
+    if can_name_a_namespace || !link.targets.is_empty() || named.namespace.is_none() {
+        return None;
+    }
+    let mut strays = graph.known_as(named.name).filter(|known| is_stray(graph, link, named, *known));
+    let first = strays.next()?;
+    if strays.next().is_some() { None } else { Some(first) }
+}
+
+fn is_stray<'a>(graph: &'a Graph<'a>, link: &Link<'a>, named: Named<'a>, known: Known<'a>) -> bool {
+    if known.made.is_some() || known.object.is_context || !graph.is_of_kind(link.row, named.kind, known) {
+        return false;
+    }
+    if graph.are_of_two_releases(link.from(), known.object) {
+        return false;
+    }
+    // One that states its namespace was put there on purpose, unless labels tie it to the referrer.
+    let are_labelled = known.object.release().is_some() && link.from().release().is_some();
+    (known.object.namespace.is_none() || are_labelled) && graph.links_naming(known).next().is_none()
 }
 
 pub fn moved<'a>(finding: Finding, named: Named<'a>, stray: Known<'a>) -> Finding {
@@ -32,5 +38,5 @@ pub fn moved<'a>(finding: Finding, named: Named<'a>, stray: Known<'a>) -> Findin
     finding
         .based_on(Strength::Misplaced)
         .because([Witness::new(object.name_field(), "this has that name, in another namespace")])
-        .repair(change.unsafe_as("an upgrade deletes the object where it is now"))
+        .proposing(change.offer("an upgrade deletes the object where it is now"))
 }

@@ -1,15 +1,35 @@
-//! Completes a finding with what the guess and the safety table say.
+//! Completes a finding with what the guess says.
 
 use serde_json::Value;
 
-use crate::finding::{Change, Finding, Severity};
-use crate::infer::{Case, Choice, Guess, Safety, Strength, judge};
-use crate::links::{Graph, Link, Stakes, Trait};
+use crate::api::fields::Stakes;
+use crate::finding::{Aim, Change, Finding, Proof, Proposal, Severity, TargetOrigin};
+use crate::infer::{Choice, Guess, Strength};
+use crate::links::{Graph, Link, Trait};
+
+/// What is known of a dangling reference, beside the guess at what it meant.
+#[derive(Clone, Copy)]
+pub struct Grounds {
+    pub proof: Proof,
+    pub stakes: Stakes,
+    /// Of the target that the guess has chosen.
+    pub origin: TargetOrigin,
+}
+
+impl Grounds {
+    pub fn new(proof: Proof, stakes: Stakes) -> Self {
+        Self { proof, stakes, origin: TargetOrigin::Rendered }
+    }
+}
 
 /// Such as `the Ingress`, or `container "web"`.
 pub fn subject(link: &Link<'_>) -> String {
-    let container = (link.row.from.part == Some(Trait::Container)).then(|| link.container_name()).flatten();
-    container.map_or(format!("the {}", link.from().kind_name), |name| format!("container \"{name}\""))
+    if link.row.from.part == Some(Trait::Container)
+        && let Some(name) = link.container_name()
+    {
+        return format!("container \"{name}\"");
+    }
+    format!("the {}", link.from().kind_name)
 }
 
 /// How to say that a target is absent.
@@ -18,38 +38,38 @@ pub fn nowhere(graph: &Graph<'_>) -> &'static str {
 }
 
 pub fn of_usual_absence(graph: &Graph<'_>, link: &Link<'_>) -> Option<Finding> {
-    let (at, what) = match (link.named(), link.selected()) {
-        (Some(named), _) => (
-            named.field,
-            format!("names the {} {}, which does not exist", named.kind, Value::from(named.name)),
-        ),
-        (_, selected) => (selected?.field, format!("has a selector that picks no {}", selected?.kind)),
+    if !graph.context.is_complete {
+        return None;
+    }
+    let (at, what) = if let Some(named) = link.named() {
+        (named.field, format!("names the {} {}, which does not exist", named.kind, Value::from(named.name)))
+    } else {
+        let selected = link.selected()?;
+        (selected.field, format!("has a selector that picks no {}", selected.kind))
     };
-    graph.context.is_complete.then(|| Finding::warning(at, format!("{} {what}", subject(link))))
+    Some(Finding::warning(at, format!("{} {what}", subject(link))))
 }
 
-/// Finding what was meant proves the fault, so it makes an error of a warning.
+/// `mend` gives the edits that aim the reference at a choice, or what the user must do instead.
 pub fn conclude<'a, T>(
     link: &Link<'a>,
-    finding: Finding,
+    mut finding: Finding,
     guess: Guess<'a, T>,
-    case: Case,
+    grounds: Grounds,
     mend: impl FnOnce(&Choice<'a, T>) -> Result<Change, String>,
 ) -> Finding {
-    let finding = Finding { is_rejected: case.is_rejected, ..finding };
     match guess {
         Guess::One(choice) => {
-            let safety = link.row.caveat.as_deref().map_or_else(|| judge(case, &choice), Safety::risking);
+            let risk = link.row.caveat.as_deref().or(choice.doubt.map(|doubt| doubt.risk()));
+            let proposal = mend(&choice).map(|change| proposal(change, risk, grounds, &choice));
+            // To see what was meant proves the fault, even where its cure is missing or has a cost.
             let is_shown = choice.strength <= Strength::Misplaced
-                && choice.doubt.is_none()
-                && link.row.caveat.is_none()
-                && !matches!(case.stakes, Stakes::Privilege | Stakes::Upgrade);
-            let severity =
-                if safety == Safety::Safe || is_shown { Severity::Error } else { finding.severity };
-            let repair = mend(&choice).map(|change| change.judged(safety));
-            Finding { severity, basis: Some(choice.strength), ..finding }
-                .because(choice.witnesses)
-                .or_help(repair)
+                && risk.is_none()
+                && grounds.stakes < Stakes::Privilege;
+            if is_shown && !proposal.as_ref().is_ok_and(|proposal| proposal.change.risk.is_none()) {
+                finding.severity = Severity::Error;
+            }
+            finding.based_on(choice.strength).because(choice.witnesses).or_help(proposal)
         }
         Guess::Several(witnesses) => {
             finding.because(witnesses).help("several candidates fit equally well, so the choice is yours")
@@ -61,4 +81,19 @@ pub fn conclude<'a, T>(
             .because(witnesses)
             .help("what remains has another use, so this probably belongs to a feature that is off"),
     }
+}
+
+fn proposal<T>(change: Change, risk: Option<&str>, grounds: Grounds, choice: &Choice<'_, T>) -> Proposal {
+    let aim = Aim {
+        stakes: grounds.stakes,
+        clues: choice.clues.clone(),
+        origin: grounds.origin,
+        speaks_protocol: choice.fits,
+        is_unused: choice.is_unused,
+    };
+    let change = match risk {
+        Some(risk) if change.risk.is_none() => change.risking(risk),
+        _ => change,
+    };
+    Proposal { aim: Some(aim), ..change.propose(grounds.proof, choice.strength) }
 }

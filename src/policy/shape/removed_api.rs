@@ -2,96 +2,106 @@
 
 use serde_json::{Value, json};
 
+use super::ingress;
+use crate::api::removal::{Removal, Reshape};
 use crate::facts::product::parse_version;
-use crate::facts::removal::{Removal, Reshape};
-use crate::finding::{Change, Finding};
-use crate::kube::{Edit, Field, Labels, Object, Port};
+use crate::finding::{Change, Finding, Proof};
+use crate::infer::Strength;
+use crate::kube::{Edit, Field, Labels, Object};
 use crate::links::Graph;
 
 pub const KUBERNETES: &str = "kubernetes";
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let cluster = graph.context.assumptions.get(KUBERNETES).cloned().flatten();
-    let check = |object: &'a Object<'a>| {
-        let (row, at) = (Removal::of(object)?, object.root().get("apiVersion"));
+    let mut findings = Vec::new();
+    for object in graph.objects {
+        let Some(row) = Removal::of(object) else { continue };
+        let at = object.root().get("apiVersion");
         let message = format!(
             "Kubernetes {} and later do not serve this kind as {}",
             row.removed_in, object.api_version
         );
-        match &cluster {
-            None => {
-                Some(Finding::warning(at, message).help("to have it moved, pass --assume kubernetes=VERSION"))
-            }
-            Some(version) if Some(version) < parse_version(&row.removed_in).as_ref() => None,
-            Some(_) => Some(Finding::rejected(at, message).or_help(moved(object, row).map(Change::safe))),
+        if cluster.is_none() {
+            findings.push(
+                Finding::warning(at, message).help("to have it moved, pass --assume kubernetes=VERSION"),
+            );
+        } else if cluster >= parse_version(&row.removed_in) {
+            findings.push(Finding::error(at, message).or_help(
+                moved(object, row).map(|change| change.propose(Proof::Refused, Strength::Misplaced)),
+            ));
         }
-    };
-    graph.objects.iter().filter_map(check).collect()
+    }
+    findings
 }
 
 fn moved<'a>(object: &'a Object<'a>, row: &Removal) -> Result<Change, String> {
     let successor = row.successor.as_deref().ok_or_else(|| row.by_hand.clone().unwrap_or_default())?;
     let root = object.root();
     let mut edits = root.get("apiVersion").replace(successor);
-    // One merge patch, since two defaults may need the same map created.
-    let mut kept = json!({});
-    for (path, value) in row.defaults.iter().filter(|(path, _)| !path.get(root).exists()) {
-        let is_replaced = path.to_string().contains("/rollingUpdate/")
-            && object.spec().at(&["strategy", "type"]).str() == Some("Recreate");
-        if !is_replaced {
-            json_patch::merge(&mut kept, &path.nested(value.clone()));
-        }
-    }
-    edits.extend(root.merge(kept));
+    edits.extend(root.merge(old_defaults(object, row)));
     edits.extend(row.drops.iter().flat_map(|path| path.set(root, Value::Null)));
     edits.extend(match row.reshape {
         Some(Reshape::Workload) => selector(object),
-        Some(Reshape::Ingress) => ingress(object.spec())?,
-        // It selected no pods, and would now select all.
-        Some(Reshape::Budget) if *object.spec().get("selector").json() == json!({}) => {
-            object.spec().get("selector").remove()
-        }
-        Some(Reshape::Budget) | None => Vec::new(),
+        Some(Reshape::Ingress) => ingress::converted(object.spec())?,
+        Some(Reshape::Budget) => without_empty_selector(object.spec().get("selector")),
+        None => Vec::new(),
     });
-    Ok(Change::new(
-        format!("the apiVersion is now {successor}, with the defaults of {}", object.api_version),
-        edits,
-    ))
+    let summary = match row.risk {
+        Some(_) => format!("the apiVersion is now {successor}"),
+        None => format!("the apiVersion is now {successor}, with the defaults of {}", object.api_version),
+    };
+    Ok(Change { risk: risk(object, row, successor), ..Change::new(summary, edits) })
+}
+
+fn risk<'a>(object: &'a Object<'a>, row: &Removal, successor: &str) -> Option<String> {
+    if let Some(dropped) = row.drops.iter().find(|path| path.get(object.root()).exists()) {
+        return Some(format!(
+            "{successor} has no {}, so what is written there is dropped",
+            dropped.last_step()
+        ));
+    }
+    if row.reshape == Some(Reshape::Budget) && selects_by_unknown_fields(object.spec().get("selector")) {
+        return Some(format!("the selector has no known field, and in {successor} it then picks every pod"));
+    }
+    row.risk.clone()
+}
+
+fn is_empty(selector: Field<'_>) -> bool {
+    selector.json().is_object()
+        && selector.get("matchLabels").entries().next().is_none()
+        && selector.get("matchExpressions").items().next().is_none()
+}
+
+/// As with labels that stand in place of `matchLabels`.
+fn selects_by_unknown_fields(selector: Field<'_>) -> bool {
+    is_empty(selector)
+        && selector.entries().any(|(key, _)| !matches!(key, "matchLabels" | "matchExpressions"))
+}
+
+/// As one merge patch, since two defaults may need the same map created.
+fn old_defaults<'a>(object: &'a Object<'a>, row: &Removal) -> Value {
+    let is_recreated = object.spec().at(&["strategy", "type"]).str() == Some("Recreate");
+    let mut patch = json!({});
+    for (path, value) in &row.defaults {
+        let is_forbidden = is_recreated && path.to_string().contains("/rollingUpdate/");
+        if !is_forbidden && !path.get(object.root()).exists() {
+            json_patch::merge(&mut patch, &path.nested(value.clone()));
+        }
+    }
+    patch
 }
 
 /// It defaulted to all of the pods' labels.
 fn selector<'a>(workload: &'a Object<'a>) -> Vec<Edit> {
     let labels = Labels::of(workload.spec().at(&["template", "metadata", "labels"]));
-    let wanted = json!({"selector": {"matchLabels": Labels::default().changes_to(&labels)}});
     if workload.spec().get("selector").exists() || labels.pairs.is_empty() {
-        Vec::new()
-    } else {
-        workload.spec().merge(wanted)
+        return Vec::new();
     }
+    workload.spec().merge(json!({"selector": {"matchLabels": Labels::default().changes_to(&labels)}}))
 }
 
-fn ingress(spec: Field<'_>) -> Result<Vec<Edit>, String> {
-    let backend = |old: Field<'_>| {
-        let Some(name) = old.get("serviceName").present() else { return Ok(old.json().to_json()) };
-        let port = old.get("servicePort").port().ok_or("a backend has no servicePort")?;
-        let port = match port.digits().map_or(port, Port::Number) {
-            Port::Name(name) if name.contains(['$', '{']) => {
-                return Err("a servicePort is filled in later, as a name or a number");
-            }
-            Port::Name(name) => json!({"name": name}),
-            Port::Number(number) => json!({"number": number}),
-        };
-        Ok(json!({"service": {"name": name.json(), "port": port}}))
-    };
-    let mut edits = Vec::new();
-    if let Some(old) = spec.get("backend").present() {
-        edits.extend(spec.merge(json!({"backend": null, "defaultBackend": backend(old)?})));
-    }
-    for path in spec.get("rules").items().flat_map(|rule| rule.at(&["http", "paths"]).items()) {
-        edits.extend(path.get("backend").replace(backend(path.get("backend"))?));
-        if !path.get("pathType").exists() {
-            edits.extend(path.merge(json!({"pathType": "ImplementationSpecific"})));
-        }
-    }
-    Ok(edits)
+/// An empty one selected no pods, and would now select all.
+fn without_empty_selector(selector: Field<'_>) -> Vec<Edit> {
+    if is_empty(selector) && !selects_by_unknown_fields(selector) { selector.remove() } else { Vec::new() }
 }

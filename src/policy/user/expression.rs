@@ -1,14 +1,13 @@
 //! Compiles CEL. The library finds unknown names only when it runs, so we look for them here.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
-use cel::common::ast::{EntryExpr, Expr, LiteralValue};
-use cel::{Context, Env, IdedExpr};
+use cel::common::ast::{CallExpr, EntryExpr, Expr, LiteralValue, SelectExpr};
+use cel::{Context, IdedExpr};
 
 use super::functions::GraphFunction;
-use super::meter::{self, Meter};
+use crate::api::cel::{Meter, environment, instrument};
 use crate::yaml::nearest;
 
 const MAX_SOURCE_BYTES: usize = 4096;
@@ -20,17 +19,7 @@ const TYPES: [&str; 10] =
 /// Identifiers that only qualify a function's name, as in `optional.of`.
 const QUALIFIERS: [&str; 2] = ["optional", "strings"];
 
-pub fn environment() -> Arc<Env> {
-    static SHARED: OnceLock<Arc<Env>> = OnceLock::new();
-    let build = || {
-        let mut env = Env::stdlib().with_optional_support(true);
-        // The extension adds nothing that the standard library has, so this cannot fail.
-        let _ = env.add_extension(cel::extensions::strings);
-        Arc::new(env)
-    };
-    Arc::clone(SHARED.get_or_init(build))
-}
-
+/// A compiled expression of a user's policy.
 pub struct Expression {
     tree: IdedExpr,
     /// The file, line and column that it was written at.
@@ -42,18 +31,7 @@ impl Expression {
         meter.refill();
         let result = context.resolve(&self.tree);
         meter.check().map_err(|cause| self.error(cause))?;
-        result.map_err(|error| {
-            let hint = match &error {
-                cel::ExecutionError::NoSuchKey(_) => {
-                    "; guard a field that may be absent with has(a.b) or a.?b"
-                }
-                _ if error.to_string().contains("null_type") => {
-                    "; a value is null, so test it with `!= null` first"
-                }
-                _ => "",
-            };
-            self.error(format!("{error}{hint}"))
-        })
+        result.map_err(|error| self.error(format!("{error}{}", hint(&error))))
     }
 
     pub fn error(&self, cause: impl std::fmt::Display) -> anyhow::Error {
@@ -61,9 +39,20 @@ impl Expression {
     }
 }
 
+fn hint(error: &cel::ExecutionError) -> &'static str {
+    if matches!(error, cel::ExecutionError::NoSuchKey(_)) {
+        "; guard a field that may be absent with has(a.b) or a.?b"
+    } else if error.to_string().contains("null_type") {
+        "; a value is null, so test it with `!= null` first"
+    } else {
+        ""
+    }
+}
+
 /// Compiles the expressions of one policy.
 pub struct Compiler {
     in_scope: Vec<String>,
+    /// The names under `variables`.
     declared: Vec<String>,
     functions: BTreeSet<GraphFunction>,
     /// The kinds that `lookup` is asked for. `*` is one that is computed.
@@ -74,8 +63,10 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new(has_container: bool) -> Self {
-        let in_scope =
-            VARIABLES.into_iter().chain(has_container.then_some("container")).map(str::to_owned).collect();
+        let mut in_scope = VARIABLES.map(str::to_owned).to_vec();
+        if has_container {
+            in_scope.push("container".to_owned());
+        }
         Self {
             in_scope,
             declared: Vec::new(),
@@ -114,15 +105,7 @@ impl Compiler {
     }
 
     fn parse(&mut self, source: &str) -> Result<IdedExpr, String> {
-        let program = environment().compile(source).map_err(|errors| {
-            let first = errors.errors.first();
-            first.map_or_else(String::new, |error| {
-                format!(
-                    "invalid CEL at line {}, column {} of the expression: {}",
-                    error.pos.0, error.pos.1, error.msg
-                )
-            })
-        })?;
+        let program = environment().compile(source).map_err(|errors| first_syntax_error(&errors))?;
         let mut tree = program.expression().clone();
         self.check(&mut tree, 0)?;
         Ok(tree)
@@ -133,97 +116,112 @@ impl Compiler {
         if depth > MAX_DEPTH {
             return Err(format!("the expression nests deeper than the limit of {MAX_DEPTH} levels"));
         }
-        self.sees_around |=
-            matches!(&node.expr, Expr::Ident(name) if name == "object" || name == "container");
         let scope_before = self.in_scope.len();
-        let children: Vec<&mut IdedExpr> = match &mut node.expr {
-            Expr::Ident(name) if self.in_scope.contains(name) || TYPES.contains(&name.as_str()) => Vec::new(),
-            Expr::Ident(name) => {
-                return Err(format!("unknown variable `{name}`{}", nearest(name, &self.in_scope)));
-            }
+        for child in self.check_node(&mut node.expr, depth)? {
+            self.check(child, depth + 1)?;
+        }
+        self.in_scope.truncate(scope_before);
+        instrument(node);
+        Ok(())
+    }
+
+    /// Checks one node, and returns the children that are left to check.
+    fn check_node<'e>(&mut self, expr: &'e mut Expr, depth: usize) -> Result<Vec<&'e mut IdedExpr>, String> {
+        let mut children: Vec<&mut IdedExpr> = Vec::new();
+        match expr {
+            Expr::Ident(name) => self.check_identifier(name)?,
             Expr::Select(select) => {
-                if matches!(&select.operand.expr, Expr::Ident(name) if name == "variables")
-                    && !self.declared.contains(&select.field)
-                {
-                    return Err(format!(
-                        "unknown variable `variables.{}`{}",
-                        select.field,
-                        nearest(&select.field, &self.declared)
-                    ));
-                }
-                vec![&mut select.operand]
+                self.check_selection(select)?;
+                children.push(&mut select.operand);
             }
             Expr::Call(call) => {
-                let qualifier = call.target.as_ref().and_then(|target| match &target.expr {
-                    Expr::Ident(name)
-                        if QUALIFIERS.contains(&name.as_str()) && !self.in_scope.contains(name) =>
-                    {
-                        Some(format!("{name}."))
-                    }
-                    _ => None,
-                });
-                self.check_function(
-                    &format!("{}{}", qualifier.as_deref().unwrap_or_default(), call.func_name),
-                    call.args.len(),
-                )?;
-                if let Some(kind) =
-                    call.args.get(1).filter(|_| call.func_name == GraphFunction::Lookup.name())
-                {
-                    let literal = if let Expr::Literal(LiteralValue::String(text)) = &kind.expr {
-                        text.inner()
-                    } else {
-                        "*"
-                    };
-                    self.looked_up.extend(literal.split('.').next().map(str::to_owned));
+                self.note_lookup(call);
+                if let Some(qualifier) = self.qualifier(call) {
+                    self.check_function(&format!("{qualifier}.{}", call.func_name), call.args.len())?;
+                } else {
+                    self.check_function(&call.func_name, call.args.len())?;
+                    children.extend(call.target.as_deref_mut());
                 }
-                call.target
-                    .as_deref_mut()
-                    .filter(|_| qualifier.is_none())
-                    .into_iter()
-                    .chain(&mut call.args)
-                    .collect()
+                children.extend(&mut call.args);
             }
             Expr::Comprehension(each) => {
+                // The loop's variables are not yet in scope in its range.
                 self.check(&mut each.iter_range, depth + 1)?;
-                self.in_scope.extend(
-                    [each.iter_var.clone(), each.accu_var.clone()].into_iter().chain(each.iter_var2.clone()),
-                );
-                vec![&mut each.accu_init, &mut each.loop_cond, &mut each.loop_step, &mut each.result]
+                self.in_scope.extend([each.iter_var.clone(), each.accu_var.clone()]);
+                self.in_scope.extend(each.iter_var2.clone());
+                children =
+                    vec![&mut each.accu_init, &mut each.loop_cond, &mut each.loop_step, &mut each.result];
             }
-            Expr::List(list) => list.elements.iter_mut().collect(),
+            Expr::List(list) => children.extend(&mut list.elements),
             Expr::Map(map) => {
-                let entries = map.entries.iter_mut().filter_map(|entry| match &mut entry.expr {
-                    EntryExpr::MapEntry(entry) => Some([&mut entry.key, &mut entry.value]),
-                    EntryExpr::StructField(_) => None,
-                });
-                entries.flatten().collect()
+                for entry in &mut map.entries {
+                    if let EntryExpr::MapEntry(entry) = &mut entry.expr {
+                        children.extend([&mut entry.key, &mut entry.value]);
+                    }
+                }
             }
             Expr::Struct(_) => {
                 return Err("there are no message types; write a map, such as {'key': value}".to_owned());
             }
-            Expr::Literal(_) | Expr::Unspecified => Vec::new(),
-        };
-        children.into_iter().try_for_each(|child| self.check(child, depth + 1))?;
-        self.in_scope.truncate(scope_before);
-        meter::instrument(node);
+            Expr::Literal(_) | Expr::Unspecified => {}
+        }
+        Ok(children)
+    }
+
+    fn check_identifier(&mut self, name: &str) -> Result<(), String> {
+        if name == "object" || name == "container" {
+            self.sees_around = true;
+        }
+        if self.is_in_scope(name) || TYPES.contains(&name) {
+            return Ok(());
+        }
+        Err(format!("unknown variable `{name}`{}", nearest(name, &self.in_scope)))
+    }
+
+    fn is_in_scope(&self, name: &str) -> bool {
+        self.in_scope.iter().any(|known| known == name)
+    }
+
+    fn check_selection(&self, select: &SelectExpr) -> Result<(), String> {
+        let field = &select.field;
+        let is_variable = matches!(&select.operand.expr, Expr::Ident(name) if name == "variables");
+        if is_variable && !self.declared.contains(field) {
+            return Err(format!("unknown variable `variables.{field}`{}", nearest(field, &self.declared)));
+        }
         Ok(())
+    }
+
+    /// The `optional` of `optional.of(x)`, unless a loop's variable has that name.
+    fn qualifier(&self, call: &CallExpr) -> Option<String> {
+        let Expr::Ident(name) = &call.target.as_ref()?.expr else { return None };
+        if QUALIFIERS.contains(&name.as_str()) && !self.is_in_scope(name) { Some(name.clone()) } else { None }
+    }
+
+    /// Keeps the kind that a call of `lookup` asks for, without its group.
+    fn note_lookup(&mut self, call: &CallExpr) {
+        if call.func_name != GraphFunction::Lookup.name() {
+            return;
+        }
+        let Some(argument) = call.args.get(1) else { return };
+        let kind = match &argument.expr {
+            Expr::Literal(LiteralValue::String(text)) => text.inner(),
+            _ => "*",
+        };
+        self.looked_up.extend(kind.split('.').next().map(str::to_owned));
     }
 
     fn check_function(&mut self, name: &str, arguments: usize) -> Result<(), String> {
         if let Some(function) = GraphFunction::ALL.into_iter().find(|function| function.name() == name) {
             self.functions.insert(function);
             self.sees_around = true;
-            return if function.takes(arguments) {
-                Ok(())
-            } else {
-                Err(format!("call it as {}", function.signature()))
-            };
+            if !function.takes(arguments) {
+                return Err(format!("call it as {}", function.signature()));
+            }
+            return Ok(());
         }
         let is_operator = !name.starts_with(|c: char| c.is_ascii_alphabetic());
-        // The library has no way to list its functions, but it refuses to redefine one.
-        let is_standard = || Context::with_env(environment()).add_function(name, || true).is_err();
         // A precision in `format` could ask for any amount of memory.
-        if is_operator || name != "format" && is_standard() {
+        if is_operator || (name != "format" && is_standard_function(name)) {
             return Ok(());
         }
         Err(format!(
@@ -231,4 +229,15 @@ impl Compiler {
             nearest(name, GraphFunction::ALL.map(GraphFunction::name))
         ))
     }
+}
+
+/// The library has no way to list its functions, but it refuses to redefine one.
+fn is_standard_function(name: &str) -> bool {
+    Context::with_env(environment()).add_function(name, || true).is_err()
+}
+
+fn first_syntax_error(errors: &cel::ParseErrors) -> String {
+    let Some(error) = errors.errors.first() else { return String::new() };
+    let (line, column) = error.pos;
+    format!("invalid CEL at line {line}, column {column} of the expression: {}", error.msg)
 }

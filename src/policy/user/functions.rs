@@ -10,7 +10,7 @@ use cel::extractors::Arguments;
 use cel::{Context, ExecutionError, Value};
 
 use super::value::{to_cel, visible};
-use crate::facts::{Role, Target};
+use crate::facts::{PortPurpose, Target};
 use crate::infer::Served;
 use crate::kube::{Kind, Object, ObjectId};
 use crate::links::Graph;
@@ -23,11 +23,69 @@ pub enum GraphFunction {
     Lookup,
 }
 
-/// Kind, namespace, name and, for a certificate, the port.
-type Question = [String; 4];
 /// Where `lookup` keeps the objects that are cluster-wide.
 const ANY_NAMESPACE: &str = "*";
+
+/// The object that a function is asked about.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Question {
+    kind: String,
+    namespace: String,
+    name: String,
+    /// Empty, except for `certificate`.
+    port: String,
+}
+
 type Answers<'a> = HashMap<Question, Vec<&'a Object<'a>>>;
+
+impl Question {
+    fn about<'a>(graph: &Graph<'a>, object: &Object<'a>) -> Self {
+        Self {
+            kind: object.kind_name.to_owned(),
+            namespace: graph.namespace(object).unwrap_or_default().to_owned(),
+            name: object.name.to_owned(),
+            port: String::new(),
+        }
+    }
+
+    /// What a call's arguments ask. `None` if the first is no object, or another is no text or number.
+    fn of_call(arguments: &[Value]) -> Option<Self> {
+        let (object, rest) = arguments.split_first()?;
+        let metadata = entry(object, "metadata")?;
+        let mut question = Self {
+            kind: String::new(),
+            namespace: entry(metadata, "namespace").and_then(text).unwrap_or_default(),
+            name: entry(metadata, "name").and_then(text).unwrap_or_default(),
+            port: String::new(),
+        };
+        if let [kind, name, namespace @ ..] = rest {
+            question.kind = text(kind)?;
+            question.name = text(name)?;
+            if let [namespace] = namespace {
+                question.namespace = text(namespace)?;
+            }
+        } else {
+            question.kind = text(entry(object, "kind")?)?;
+            if let [port] = rest {
+                question.port = text(port)?;
+            }
+        }
+        Some(question)
+    }
+}
+
+fn entry<'v>(value: &'v Value, key: &str) -> Option<&'v Value> {
+    let Value::Map(map) = value else { return None };
+    map.map.get(&cel::objects::Key::from(key.to_owned()))
+}
+
+fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.to_string()),
+        Value::Int(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
 
 impl GraphFunction {
     pub const ALL: [Self; 4] = [Self::Services, Self::Pods, Self::Certificate, Self::Lookup];
@@ -46,133 +104,124 @@ impl GraphFunction {
     }
 
     pub fn takes(self, arguments: usize) -> bool {
-        arguments == self.signature().split(',').count() || self == Self::Lookup && arguments == 3
+        match self {
+            Self::Services | Self::Pods => arguments == 1,
+            Self::Certificate => arguments == 2,
+            Self::Lookup => arguments == 3 || arguments == 4,
+        }
     }
 
     pub fn install<'a>(self, graph: &'a Graph<'a>, context: &mut Context<'_, '_>) -> anyhow::Result<()> {
-        let mut converted: HashMap<ObjectId, Value> = HashMap::new();
-        let mut table: HashMap<Question, Vec<Value>> = HashMap::new();
-        for (question, mut objects) in self.answers(graph) {
-            objects.sort_by_key(|object| (object.name, object.kind_name, object.namespace, object.id));
-            objects.dedup();
-            let convert = |object: &'a Object<'a>| {
-                converted.entry(object.id).or_insert_with(|| to_cel(&visible(graph, object))).clone()
-            };
-            table.insert(question, objects.into_iter().map(convert).collect());
-        }
-        let answer = move |Arguments(arguments): Arguments| -> Result<Value, ExecutionError> {
-            let question = self.question(&arguments).ok_or_else(|| {
-                ExecutionError::function_error(
-                    self.name(),
-                    format!("call it as {}, with an object of the render", self.signature()),
-                )
-            })?;
-            let anywhere =
-                [question[0].clone(), ANY_NAMESPACE.to_owned(), question[2].clone(), String::new()];
-            let found = table.get(&question).or_else(|| table.get(&anywhere)).cloned().unwrap_or_default();
-            Ok(match self {
-                Self::Services | Self::Pods => Value::List(Arc::new(found)),
-                Self::Certificate | Self::Lookup => found.into_iter().next().unwrap_or(Value::Null),
-            })
+        let answers = match self {
+            Self::Services => services(graph),
+            Self::Pods => pods(graph),
+            Self::Certificate => certificates(graph),
+            Self::Lookup => by_identity(graph),
         };
-        Ok(context.add_function(self.name(), answer)?)
+        let table = as_cel(graph, answers);
+        context.add_function(self.name(), move |Arguments(arguments): Arguments| {
+            self.call(&table, &arguments)
+        })?;
+        Ok(())
     }
 
-    fn question(self, arguments: &[Value]) -> Option<Question> {
-        let member = |value: &Value, key: &str| match value {
-            Value::Map(map) => map.map.get(&cel::objects::Key::from(key.to_owned())).cloned(),
-            _ => None,
+    fn call(
+        self,
+        table: &HashMap<Question, Vec<Value>>,
+        arguments: &[Value],
+    ) -> Result<Value, ExecutionError> {
+        let Some(question) = Question::of_call(arguments) else {
+            let cause = format!("call it as {}, with an object of the render", self.signature());
+            return Err(ExecutionError::function_error(self.name(), cause));
         };
-        let text = |value: &Value| match value {
-            Value::String(text) => Some(text.to_string()),
-            Value::Int(number) => Some(number.to_string()),
-            _ => None,
-        };
-        let (object, rest) = arguments.split_first()?;
-        let metadata = member(object, "metadata")?;
-        let field = |key: &str| member(&metadata, key).as_ref().and_then(text).unwrap_or_default();
-        Some(match rest {
-            [kind, name, namespace] => [text(kind)?, text(namespace)?, text(name)?, String::new()],
-            [kind, name] => [text(kind)?, field("namespace"), text(name)?, String::new()],
-            _ => [
-                text(&member(object, "kind")?)?,
-                field("namespace"),
-                field("name"),
-                rest.first().map_or(Some(String::new()), text)?,
-            ],
+        let anywhere =
+            Question { namespace: ANY_NAMESPACE.to_owned(), port: String::new(), ..question.clone() };
+        let found = table.get(&question).or(table.get(&anywhere)).cloned().unwrap_or_default();
+        Ok(match self {
+            Self::Services | Self::Pods => Value::List(Arc::new(found)),
+            Self::Certificate | Self::Lookup => found.into_iter().next().unwrap_or(Value::Null),
         })
     }
+}
 
-    fn answers<'a>(self, graph: &'a Graph<'a>) -> Answers<'a> {
-        let mut answers = Answers::new();
-        let mut link = |from: &Object<'a>, port: String, to: &'a Object<'a>| {
-            let namespace = graph.namespace(from).unwrap_or_default();
-            answers
-                .entry([from.kind_name.to_owned(), namespace.to_owned(), from.name.to_owned(), port])
-                .or_default()
-                .push(to);
-        };
-        match self {
-            Self::Lookup => return by_identity(graph),
-            Self::Services => services(graph).for_each(|(from, service)| link(from, String::new(), service)),
-            Self::Pods => pods(graph).for_each(|(from, workload)| link(from, String::new(), workload)),
-            Self::Certificate => {
-                let targets =
-                    graph.services().iter().map(Target::Service).chain(graph.pods().iter().map(Target::Pod));
-                for port in targets.flat_map(Target::ports) {
-                    let served = Served::on(graph, &port, port.role().unwrap_or(Role::Web));
-                    let Some(certificate) = served.as_ref().and_then(Served::certificate) else { continue };
-                    for key in port.name.map(str::to_owned).into_iter().chain([port.number.to_string()]) {
-                        link(port.target.object(), key, certificate);
-                    }
-                }
-            }
+/// Each answer is sorted by name, and each object is converted once.
+fn as_cel<'a>(graph: &'a Graph<'a>, answers: Answers<'a>) -> HashMap<Question, Vec<Value>> {
+    let mut converted: HashMap<ObjectId, Value> = HashMap::new();
+    let mut table = HashMap::new();
+    for (question, mut objects) in answers {
+        objects.sort_by_key(|object| (object.name, object.kind_name, object.namespace, object.id));
+        objects.dedup();
+        let mut values = Vec::new();
+        for object in objects {
+            values
+                .push(converted.entry(object.id).or_insert_with(|| to_cel(&visible(graph, object))).clone());
         }
-        answers
+        table.insert(question, values);
     }
+    table
 }
 
 /// A kind is written bare, or as `Kind.group`. A bare name means the kind that we know by it, if any.
 fn by_identity<'a>(graph: &'a Graph<'a>) -> Answers<'a> {
     let mut answers = Answers::new();
     for object in graph.objects {
-        let namespace = if object.is_cluster_wide() {
-            ANY_NAMESPACE
-        } else {
-            graph.namespace(object).unwrap_or_default()
-        };
-        let bare = graph
-            .rows
-            .kinds
-            .is_meant_by(object.kind_name, object.group())
-            .then(|| object.kind_name.to_owned());
-        for kind in bare.into_iter().chain([format!("{}.{}", object.kind_name, object.group())]) {
-            answers
-                .entry([kind, namespace.to_owned(), object.name.to_owned(), String::new()])
-                .or_default()
-                .push(object);
+        let mut question = Question::about(graph, object);
+        if object.is_cluster_wide() {
+            question.namespace = ANY_NAMESPACE.to_owned();
+        }
+        if graph.rows.kinds.is_meant_by(object.kind_name, object.group()) {
+            answers.entry(question.clone()).or_default().push(object);
+        }
+        question.kind = format!("{}.{}", object.kind_name, object.group());
+        answers.entry(question).or_default().push(object);
+    }
+    answers
+}
+
+/// The Services that an object refers to, and those that select a workload's pods.
+fn services<'a>(graph: &'a Graph<'a>) -> Answers<'a> {
+    let mut answers = Answers::new();
+    for link in graph.links() {
+        let referrer = link.from();
+        for target in link.targets.iter() {
+            let (asker, service) = match target {
+                Target::Service(service) if service.object != referrer => (referrer, service.object),
+                Target::Pod(pod) if referrer.kind == Kind::Service && link.selected().is_some() => {
+                    (pod.owner, referrer)
+                }
+                _ => continue,
+            };
+            answers.entry(Question::about(graph, asker)).or_default().push(service);
         }
     }
     answers
 }
 
-type Edge<'a> = (&'a Object<'a>, &'a Object<'a>);
-
-/// The links to a Service, and the Services that select a workload's pods.
-fn services<'a>(graph: &'a Graph<'a>) -> impl Iterator<Item = Edge<'a>> {
-    let edges = graph.links().iter().flat_map(|link| link.targets.iter().map(move |target| (link, *target)));
-    edges.filter_map(|(link, target)| match target {
-        Target::Service(service) if service.object != link.from() => Some((link.from(), service.object)),
-        Target::Pod(pod) if link.from().kind == Kind::Service && link.selected().is_some() => {
-            Some((pod.owner, link.from()))
+/// The workloads whose pods an object selects.
+fn pods<'a>(graph: &'a Graph<'a>) -> Answers<'a> {
+    let mut answers = Answers::new();
+    for link in graph.links() {
+        if link.selected().is_none() || link.from().kind == Kind::Workload {
+            continue;
         }
-        _ => None,
-    })
+        for pod in link.targets.iter().filter_map(|target| target.pod()) {
+            answers.entry(Question::about(graph, link.from())).or_default().push(pod.owner);
+        }
+    }
+    answers
 }
 
-fn pods<'a>(graph: &'a Graph<'a>) -> impl Iterator<Item = Edge<'a>> {
-    let selecting =
-        graph.links().iter().filter(|link| link.selected().is_some() && link.from().kind != Kind::Workload);
-    selecting
-        .flat_map(|link| link.targets.iter().filter_map(|target| Some((link.from(), target.pod()?.owner))))
+/// The Certificate that each port of a Service or pod serves, by the port's name and by its number.
+fn certificates<'a>(graph: &'a Graph<'a>) -> Answers<'a> {
+    let mut answers = Answers::new();
+    let targets = graph.services().iter().map(Target::Service).chain(graph.pods().iter().map(Target::Pod));
+    for port in targets.flat_map(Target::ports) {
+        let served = Served::on(graph, &port, port.role().unwrap_or(PortPurpose::Web));
+        let Some(certificate) = served.as_ref().and_then(Served::certificate) else { continue };
+        for written in port.name.map(str::to_owned).into_iter().chain([port.number.to_string()]) {
+            let question = Question { port: written, ..Question::about(graph, port.target.object()) };
+            answers.entry(question).or_default().push(certificate);
+        }
+    }
+    answers
 }

@@ -3,7 +3,6 @@
 mod expression;
 mod file;
 mod functions;
-mod meter;
 mod patch;
 mod rule;
 mod value;

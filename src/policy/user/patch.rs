@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::expression::Expression;
-use super::meter::Meter;
 use super::value::to_json;
+use crate::api::cel::Meter;
 use crate::kube::{Edit, Field, Kind};
 use crate::yaml::{self, Data};
 
@@ -30,7 +30,7 @@ pub enum Op {
     Test,
 }
 
-/// Its paths start at `self`.
+/// One step of a JSON Patch. Its paths start at `self`.
 pub struct Operation {
     pub op: Op,
     pub path: PointerBuf,
@@ -49,7 +49,8 @@ pub fn edits(
 ) -> Result<Result<Vec<Edit>, String>> {
     let base = place.place().pointer;
     let mut trial = json!({"self": place.json()});
-    let (mut edits, mut copied) = (Vec::new(), 0);
+    let mut edits = Vec::new();
+    let mut copied_bytes = 0;
     for operation in patch {
         let Operation { op, origin, .. } = operation;
         let target = format!("{base}{}", operation.path);
@@ -58,51 +59,49 @@ pub fn edits(
                 "{origin}: in a Secret, a patch may only add, replace or remove labels, annotations, `type` and `immutable`"
             );
         }
-        let value = match &operation.expression {
-            Some(expression) => {
-                to_json(&expression.evaluate(scope, meter)?).map_err(|cause| expression.error(cause))?
-            }
-            None => operation.value.clone(),
-        };
-        let mut path = format!("{SELF}{}", operation.path);
-        let value = if matches!(op, Op::Add) { with_parents(&trial, &mut path, value) } else { value };
-        let from = format!("{SELF}{}", operation.from);
-        copied += trial
-            .pointer(&from)
-            .filter(|_| matches!(op, Op::Copy))
-            .map_or(0, |source| source.to_string().len());
-        if copied > MAX_COPIED_BYTES {
+        let mut value = operation.evaluate(scope, meter)?;
+        let mut path = operation.path.to_string();
+        if matches!(op, Op::Add) {
+            value = with_parents(&trial["self"], &mut path, value);
+        }
+        if matches!(op, Op::Copy)
+            && let Some(source) = trial.pointer(&format!("{SELF}{}", operation.from))
+        {
+            copied_bytes += source.to_string().len();
+        }
+        if copied_bytes > MAX_COPIED_BYTES {
             bail!("{origin}: the patch copies more than the limit of {} KiB", MAX_COPIED_BYTES >> 10);
         }
-        let under = |root: &str| {
-            let [path, from] = [&path, &from].map(|own| format!("{root}{}", &own[SELF.len()..]));
-            serde_json::from_value::<PatchOperation>(
-                json!({"op": op, "path": path, "from": from, "value": value}),
-            )
-        };
-        match (json_patch::patch_unsafe(&mut trial, &[under(SELF)?]), op) {
-            (Ok(()), Op::Test) => {}
-            (Ok(()), _) => {
-                edits.push(Edit { object: place.object.id, operation: under(&base)?, is_secret: false })
+        let applies = json_patch::patch_unsafe(&mut trial, &[operation.under(SELF, &path, &value)?]).is_ok();
+        match (applies, op) {
+            (true, Op::Test) => {}
+            (true, _) => {
+                let operation = operation.under(&base, &path, &value)?;
+                edits.push(Edit { object: place.object.id, operation, is_secret: false });
             }
-            (Err(_), Op::Test) => return Ok(Err(format!("the patch's test of {target} does not hold"))),
-            (Err(_), _) => return Ok(Err(format!("the patch at {origin} does not apply to {target}"))),
+            (false, Op::Test) => return Ok(Err(format!("the patch's test of {target} does not hold"))),
+            (false, _) => return Ok(Err(format!("the patch at {origin} does not apply to {target}"))),
         }
     }
-    let is_changed = |pointer: &str| {
-        trial.pointer(&format!("{SELF}{pointer}")).map(Data::from).as_ref() != place.json().pointer(pointer)
-    };
-    if IDENTITY.iter().filter_map(|part| part.strip_prefix(&base)).any(is_changed) {
+    let mut identity = IDENTITY.iter().filter_map(|part| part.strip_prefix(&base));
+    if identity.any(|pointer| is_changed(place, &trial, pointer)) {
         bail!(
             "{}: a patch may not change an object's apiVersion, kind, name or namespace, nor make a list of it",
             patch[0].origin
         );
     }
-    Ok(if is_changed("") {
-        Ok(edits)
-    } else {
-        Err("the patch changes nothing here; make `when` false for what is already right".to_owned())
-    })
+    if !is_changed(place, &trial, "") {
+        return Ok(Err(
+            "the patch changes nothing here; make `when` false for what is already right".to_owned()
+        ));
+    }
+    Ok(Ok(edits))
+}
+
+/// Whether the patched copy differs from the place, at a pointer within it.
+fn is_changed(place: Field<'_>, trial: &Value, pointer: &str) -> bool {
+    let patched = trial.pointer(&format!("{SELF}{pointer}")).map(Data::from);
+    patched.as_ref() != place.json().pointer(pointer)
 }
 
 /// Even a `test` would give a value away.
@@ -112,11 +111,12 @@ fn is_open_in_a_secret(op: Op, path: &str) -> bool {
 }
 
 /// Shortens the `path` of an `add` to where its parents are missing, and wraps `value` in them.
-fn with_parents(trial: &Value, path: &mut String, mut value: Value) -> Value {
-    while let Some(end) = path
-        .rfind('/')
-        .filter(|end| *end > SELF.len() && trial.pointer(&path[..*end]).is_none_or(Value::is_null))
-    {
+fn with_parents(place: &Value, path: &mut String, mut value: Value) -> Value {
+    while let Some(end) = path.rfind('/') {
+        let has_parent = end == 0 || place.pointer(&path[..end]).is_some_and(|parent| !parent.is_null());
+        if has_parent {
+            break;
+        }
         let key: String = yaml::steps(&path.split_off(end)).map(String::from).collect();
         value = if key == "-" { json!([value]) } else { json!({key: value}) };
     }
@@ -124,6 +124,17 @@ fn with_parents(trial: &Value, path: &mut String, mut value: Value) -> Value {
 }
 
 impl Operation {
+    fn evaluate(&self, scope: &cel::Context<'_, '_>, meter: &Meter) -> Result<Value> {
+        let Some(expression) = &self.expression else { return Ok(self.value.clone()) };
+        to_json(&expression.evaluate(scope, meter)?).map_err(|cause| expression.error(cause))
+    }
+
+    /// As JSON Patch writes it, with its paths below `root`.
+    fn under(&self, root: &str, path: &str, value: &Value) -> serde_json::Result<PatchOperation> {
+        let (path, from) = (format!("{root}{path}"), format!("{root}{}", self.from));
+        serde_json::from_value(json!({"op": self.op, "path": path, "from": from, "value": value}))
+    }
+
     pub fn removes_self(&self) -> bool {
         matches!(self.op, Op::Remove) && self.path.is_empty()
     }

@@ -5,19 +5,21 @@ use std::collections::BTreeSet;
 use anyhow::{Context as _, Result, bail};
 use serde_json::Value;
 
-use super::expression::{Expression, environment};
+use super::expression::Expression;
 use super::functions::GraphFunction;
-use super::meter::Meter;
 use super::patch::{self, Operation};
 use super::value::{map_of, to_cel, visible};
+use crate::api::cel::{Meter, environment};
 use crate::facts::PROBE_KINDS;
-use crate::finding::{Change, Finding, Severity};
-use crate::infer::Safety;
+use crate::finding::{Change, Finding, Proof, Proposal, Severity};
+use crate::infer::Strength;
 use crate::kube::{Edit, Field, Kind, Object, Pointer};
 use crate::links::Graph;
 
+/// A user's policy, compiled.
 pub struct Rule {
     pub(super) kinds: Vec<String>,
+    /// Those that it matches, and those that it looks up.
     pub kinds_read: Vec<String>,
     /// So what it does in one place cannot change what it finds in another.
     pub(super) sees_only_self: bool,
@@ -27,7 +29,8 @@ pub struct Rule {
     pub(super) variables: Vec<(String, Expression)>,
     pub(super) when: Expression,
     pub(super) message: Text,
-    pub(super) safety: Safety,
+    /// As its author says.
+    pub is_safe: bool,
     pub(super) summary: String,
     pub(super) patch: Vec<Operation>,
     pub(super) functions: BTreeSet<GraphFunction>,
@@ -40,6 +43,7 @@ pub enum Places {
     Probes,
 }
 
+/// A finding's message.
 pub enum Text {
     Fixed(String),
     Computed(Expression),
@@ -63,18 +67,27 @@ impl Places {
 
     /// Each place, with the container that it lies in.
     fn within<'a>(&self, object: &'a Object<'a>) -> Vec<(Field<'a>, Option<Field<'a>>)> {
-        let specs = object.pod_template().map(|template| template.get("spec")).into_iter();
-        let containers =
-            specs.flat_map(|spec| spec.get("containers").items().chain(spec.get("initContainers").items()));
-        let places: Vec<(Field<'a>, Option<Field<'a>>)> = match self {
-            Self::Containers => containers.map(|container| (container, Some(container))).collect(),
-            Self::Probes => containers
-                .flat_map(|container| PROBE_KINDS.map(|kind| (container.get(kind), Some(container))))
-                .collect(),
-            Self::Path(path) => path.each(object.root()).into_iter().map(|field| (field, None)).collect(),
-        };
-        places.into_iter().filter(|(field, _)| field.exists()).collect()
+        if let Self::Path(path) = self {
+            return path.each(object.root()).into_iter().map(|field| (field, None)).collect();
+        }
+        let Some(template) = object.pod_template() else { return Vec::new() };
+        let pod = template.get("spec");
+        let mut places = Vec::new();
+        for container in pod.get("containers").items().chain(pod.get("initContainers").items()) {
+            if matches!(self, Self::Probes) {
+                places.extend(PROBE_KINDS.map(|kind| (container.get(kind), Some(container))));
+            } else {
+                places.push((container, Some(container)));
+            }
+        }
+        places.retain(|(field, _)| field.exists());
+        places
     }
+}
+
+/// An empty list stands for any name, as `*` does.
+fn is_listed(listed: &[String], name: &str) -> bool {
+    listed.is_empty() || listed.iter().any(|entry| entry.eq_ignore_ascii_case(name) || entry == "*")
 }
 
 impl Rule {
@@ -86,46 +99,53 @@ impl Rule {
         }
         let mut root = cel::Context::with_env(environment());
         let meter = Meter::install(&mut root)?;
-        self.functions.iter().try_for_each(|function| function.install(graph, &mut root))?;
+        for function in &self.functions {
+            function.install(graph, &mut root)?;
+        }
         root.add_variable_from_value("releaseNamespace", graph.release_namespace.unwrap_or_default());
         let mut findings = Vec::new();
         for object in matched {
-            let seen = visible(graph, object);
-            let mut of_object = root.new_inner_scope();
-            of_object.add_variable_from_value("object", to_cel(&seen));
-            let mut places = self.places.within(object);
-            if self.removes_alone() {
-                // From the end, each index still holds once the later items are gone.
-                places.reverse();
-            }
-            for (place, container) in places {
-                let mut scope = of_object.new_inner_scope();
-                scope.add_variable_from_value(
-                    "self",
-                    to_cel(seen.pointer(&place.place().pointer).unwrap_or(&Value::Null)),
-                );
-                scope.add_variable_from_value(
-                    "container",
-                    container.map_or(cel::Value::Null, |container| to_cel(&container.json().to_json())),
-                );
-                findings.extend(
-                    self.check_place(place, &mut scope, &meter).with_context(|| format!("on {object}"))?,
-                );
-            }
+            let found = self.check_object(graph, object, &root, &meter);
+            findings.extend(found.with_context(|| format!("on {object}"))?);
         }
         Ok(findings)
     }
 
+    fn check_object<'a>(
+        &self,
+        graph: &Graph<'a>,
+        object: &'a Object<'a>,
+        root: &cel::Context<'_, '_>,
+        meter: &Meter,
+    ) -> Result<Vec<Finding>> {
+        let seen = visible(graph, object);
+        let mut of_object = root.new_inner_scope();
+        of_object.add_variable_from_value("object", to_cel(&seen));
+        let mut places = self.places.within(object);
+        if self.removes_alone() {
+            // From the end, each index still holds once the later items are gone.
+            places.reverse();
+        }
+        let mut findings = Vec::new();
+        for (place, container) in places {
+            let seen_place = seen.pointer(&place.place().pointer).unwrap_or(&Value::Null);
+            let seen_container = container.map_or(Value::Null, |container| container.json().to_json());
+            let mut scope = of_object.new_inner_scope();
+            scope.add_variable_from_value("self", to_cel(seen_place));
+            scope.add_variable_from_value("container", to_cel(&seen_container));
+            findings.extend(self.check_place(place, &mut scope, meter)?);
+        }
+        Ok(findings)
+    }
+
+    /// Whether its patch only removes `self`, so that it needs no new round between two places.
     fn removes_alone(&self) -> bool {
         self.sees_only_self && matches!(&self.patch[..], [only] if only.removes_self())
     }
 
     fn matches(&self, object: &Object<'_>) -> bool {
-        let lists = |listed: &[String], own: &str| {
-            listed.is_empty() || listed.iter().any(|name| name.eq_ignore_ascii_case(own) || name == "*")
-        };
-        lists(&self.kinds, object.kind_name)
-            && lists(&self.api_groups, object.group())
+        is_listed(&self.kinds, object.kind_name)
+            && is_listed(&self.api_groups, object.group())
             && (!self.places.are_in_pods() || object.kind == Kind::Workload)
     }
 
@@ -136,12 +156,14 @@ impl Rule {
         meter: &Meter,
     ) -> Result<Option<Finding>> {
         // As in an admission policy, a variable that fails is only an error where it is needed.
-        let (mut variables, mut failure) = (Vec::new(), None);
+        let mut variables = Vec::new();
+        let mut failure = None;
         scope.add_variable_from_value("variables", map_of([]));
         for (name, expression) in &self.variables {
             match expression.evaluate(scope, meter) {
                 Ok(value) => variables.push((name.clone(), value)),
-                Err(error) => drop(failure.get_or_insert((name, error))),
+                Err(error) if failure.is_none() => failure = Some((name, error)),
+                Err(_) => {}
             }
             scope.add_variable_from_value("variables", map_of(variables.clone()));
         }
@@ -173,9 +195,14 @@ impl Rule {
         if self.patch.is_empty() {
             return Ok(Some(finding));
         }
-        let repair = |edits: Vec<Edit>| {
-            Change::new(self.summary.clone(), edits).alone(self.removes_alone()).judged(self.safety.clone())
-        };
-        Ok(Some(finding.or_help(patch::edits(&self.patch, place, scope, meter)?.map(repair))))
+        let edits = patch::edits(&self.patch, place, scope, meter)?;
+        Ok(Some(finding.or_help(edits.map(|edits| self.proposal(edits)))))
+    }
+
+    /// It needs no grounds, as the gate takes its author's word.
+    fn proposal(&self, edits: Vec<Edit>) -> Proposal {
+        Change::new(self.summary.clone(), edits)
+            .alone(self.removes_alone())
+            .propose(Proof::None, Strength::Sole)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cel::objects::Key;
+use cel::objects::{Key, Map};
 use serde_json::Value as Json;
 
 use crate::kube::{Object, without_secret_values};
@@ -13,9 +13,10 @@ pub fn to_cel(json: &Json) -> cel::Value {
     match json {
         Json::Null => cel::Value::Null,
         Json::Bool(truth) => (*truth).into(),
-        Json::Number(number) => {
-            number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), cel::Value::Int)
-        }
+        Json::Number(number) => match number.as_i64() {
+            Some(integer) => cel::Value::Int(integer),
+            None => number.as_f64().unwrap_or_default().into(),
+        },
         Json::String(text) => text.as_str().into(),
         Json::Array(items) => cel::Value::List(Arc::new(items.iter().map(to_cel).collect())),
         // As in an admission policy, a null field is an absent one.
@@ -51,16 +52,18 @@ pub fn to_json(value: &cel::Value) -> Result<Json, &'static str> {
         }
         cel::Value::String(text) => text.as_str().into(),
         cel::Value::List(items) => items.iter().map(to_json).collect::<Result<_, _>>()?,
-        cel::Value::Map(map) => {
-            let entry = |(key, value): (&Key, &cel::Value)| match key {
-                Key::String(key) => Ok((key.to_string(), to_json(value)?)),
-                _ => Err("the result has a map key that is not a string"),
-            };
-            let mut entries: Vec<(String, Json)> = map.map.iter().map(entry).collect::<Result<_, _>>()?;
-            // CEL's maps have no order, and our output must have one.
-            entries.sort_by(|(one, _), (other, _)| one.cmp(other));
-            Json::Object(entries.into_iter().collect())
-        }
+        cel::Value::Map(map) => map_to_json(map)?,
         _ => return Err("the result is not JSON data; unwrap an optional with .orValue() or .value()"),
     })
+}
+
+fn map_to_json(map: &Map) -> Result<Json, &'static str> {
+    let mut entries = Vec::new();
+    for (key, value) in map.map.iter() {
+        let Key::String(key) = key else { return Err("the result has a map key that is not a string") };
+        entries.push((key.to_string(), to_json(value)?));
+    }
+    // CEL's maps have no order, and our output must have one.
+    entries.sort_by(|(one, _), (other, _)| one.cmp(other));
+    Ok(Json::Object(entries.into_iter().collect()))
 }

@@ -1,0 +1,105 @@
+//! The sources, ConfigMaps and Secrets that a cluster gets from what has been rendered so far.
+
+use std::collections::{BTreeMap, HashMap};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+
+use super::checkout::Checkout;
+use crate::kube::{Render, may_be_same};
+use crate::renderers::manifests::{scalar_text, text};
+
+#[derive(Default)]
+pub struct Inventory {
+    /// By kind, each with its namespace.
+    objects: HashMap<String, Vec<(Option<String>, Value)>>,
+}
+
+impl Inventory {
+    pub fn add(&mut self, render: &Render, namespace: Option<&str>) {
+        for object in render.values() {
+            let kind = object["kind"].as_str().unwrap_or_default();
+            if ["ConfigMap", "Secret"].contains(&kind)
+                || object["apiVersion"].as_str().is_some_and(|own| own.starts_with("source."))
+            {
+                let object = object.to_json();
+                let namespace = text(&object["metadata"]["namespace"]).or(namespace).map(str::to_owned);
+                self.objects.entry(kind.to_owned()).or_default().push((namespace, object));
+            }
+        }
+    }
+}
+
+/// What a HelmRelease, Kustomization or Application can see.
+#[derive(Clone, Copy)]
+pub struct ClusterView<'s> {
+    pub checkout: &'s Checkout,
+    pub inventory: &'s Inventory,
+    /// Its own.
+    pub namespace: Option<&'s str>,
+}
+
+impl<'s> ClusterView<'s> {
+    fn deployed(self, kind: &str, namespace: Option<&str>, name: &Value) -> Option<&'s Value> {
+        let mut all = self.inventory.objects.get(kind)?.iter();
+        all.find(|(own, object)| {
+            object["metadata"]["name"] == *name && may_be_same(own.as_deref(), namespace)
+        })
+        .map(|(_, object)| object)
+    }
+
+    /// Those of the cluster, then those anywhere in the checkout.
+    pub fn all(self, kind: &'s str) -> impl Iterator<Item = &'s Value> {
+        let deployed = self.inventory.objects.get(kind).into_iter().flatten().map(|(_, object)| object);
+        let written =
+            std::iter::once(()).flat_map(move |()| self.checkout.written()).map(|(_, object)| object);
+        deployed.chain(written.filter(move |object| object["kind"] == kind))
+    }
+
+    /// The user may have named only a part of the cluster, so a source that the checkout defines in one way will do.
+    pub fn source(self, reference: &'s Value) -> Option<&'s Value> {
+        let (kind, name) = (reference["kind"].as_str()?, &reference["name"]);
+        self.deployed(kind, text(&reference["namespace"]).or(self.namespace), name).or_else(|| {
+            let written = self.checkout.written().iter().map(|(_, object)| object);
+            let mut namesakes =
+                written.filter(|object| object["kind"] == kind && object["metadata"]["name"] == *name);
+            let first = namesakes.next()?;
+            namesakes
+                .all(|other| ["url", "ref"].iter().all(|key| other["spec"][key] == first["spec"][key]))
+                .then_some(first)
+        })
+    }
+
+    /// Of the ConfigMap or Secret that a `valuesFrom` or `substituteFrom` names.
+    pub fn data(self, reference: &Value) -> Data {
+        let Some(object) =
+            self.deployed(reference["kind"].as_str().unwrap_or_default(), self.namespace, &reference["name"])
+        else {
+            return Data::Absent;
+        };
+        let entries = |section: &str| {
+            object[section]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter_map(|(key, value)| Some((key.clone(), scalar_text(value)?)))
+        };
+        let decoded = |(key, value): (String, String)| match object["kind"] == "Secret" {
+            true => {
+                Some((key, String::from_utf8(BASE64_STANDARD.decode(value.replace('\n', "")).ok()?).ok()?))
+            }
+            false => Some((key, value)),
+        };
+        match object["sops"].is_null() {
+            true => Data::Plain(entries("data").filter_map(decoded).chain(entries("stringData")).collect()),
+            false => Data::Encrypted,
+        }
+    }
+}
+
+pub enum Data {
+    Plain(BTreeMap<String, String>),
+    Encrypted,
+    Absent,
+}

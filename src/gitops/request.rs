@@ -1,0 +1,32 @@
+//! What the user has asked to have rendered.
+
+use std::path::PathBuf;
+
+use crate::renderers::helm::Release;
+use crate::system::program::Limits;
+
+pub struct Request {
+    pub paths: Vec<PathBuf>,
+    /// For a chart that no HelmRelease or Application deploys. Its own `chart` is empty.
+    pub release: Release,
+    /// Those that were given for it, to repeat in a command. Credentials are hidden.
+    pub flags: Vec<(&'static str, String)>,
+    pub is_offline: bool,
+    /// The most renders of each chart, if its values are to be varied.
+    pub vary: Option<usize>,
+    /// Whether to look for each finding's line and cure.
+    pub traces: bool,
+    /// Whether a HelmRelease gets the patches that we wrote into it.
+    pub applies_own_patches: bool,
+    pub writes_patches: bool,
+    pub limits: Limits,
+    pub passes_unreadable: bool,
+}
+
+impl Request {
+    /// Those of its flags that choose among the renders of one source.
+    pub fn choosing_flags(&self) -> Vec<String> {
+        let flags = self.flags.iter().filter(|(flag, _)| *flag != "--assume");
+        flags.map(|(flag, value)| format!("{flag}={value}")).collect()
+    }
+}

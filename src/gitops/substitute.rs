@@ -1,0 +1,85 @@
+//! Flux's `postBuild` substitution.
+
+use std::collections::BTreeMap;
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+use crate::renderers::values;
+
+const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
+
+#[derive(Debug, Clone, Default)]
+pub struct Variables {
+    pub known: BTreeMap<String, String>,
+    /// Some are kept outside the repository, so one that we lack is left as it is written.
+    pub are_incomplete: bool,
+}
+
+impl Variables {
+    pub fn apply<'o>(&self, objects: impl Iterator<Item = &'o mut Value>) {
+        let Ok(pattern) = Regex::new(r"\$\$\{|\$\{([A-Za-z_]\w*)(?::?[=-]([^{}]*))?\}") else { return };
+        let is_on = |object: &&mut Value| {
+            ["labels", "annotations"].iter().all(|map| object["metadata"][map][SWITCH] != "disabled")
+        };
+        objects
+            .filter(|_| !self.known.is_empty())
+            .filter(is_on)
+            .for_each(|object| self.within(&pattern, object));
+    }
+
+    fn within(&self, pattern: &Regex, value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.within(pattern, item)),
+            Value::Object(map) => {
+                *map = std::mem::take(map)
+                    .into_iter()
+                    .map(|(key, own)| (self.text(pattern, &key), own))
+                    .collect();
+                map.values_mut().for_each(|own| self.within(pattern, own));
+            }
+            Value::String(written) if written.contains("${") => {
+                let text = self.text(pattern, written);
+                // Flux edits the YAML text, where such a string has no quotes, so `${PORT}` becomes a number.
+                let was_plain = written.starts_with("${")
+                    && !["\n", ": ", " #"].iter().any(|part| written.contains(part));
+                let read = was_plain.then(|| values::parse("", &format!("value: {text}")).ok()).flatten();
+                *value = read.map_or(text.into(), |mut read| read["value"].take());
+            }
+            _ => {}
+        }
+    }
+
+    fn text(&self, pattern: &Regex, written: &str) -> String {
+        let replacement = |found: &Captures<'_>| {
+            let Some(name) = found.get(1) else { return "${".to_owned() };
+            let known = self.known.get(name.as_str()).map(String::as_str);
+            let unknown = if self.are_incomplete && known.is_none() { &found[0] } else { "" };
+            known
+                .filter(|own| !own.is_empty())
+                .or(found.get(2).map(|default| default.as_str()))
+                .unwrap_or(unknown)
+                .to_owned()
+        };
+        pattern.replace_all(written, replacement).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::Variables;
+
+    #[test]
+    fn a_variable_takes_the_type_of_its_text_and_an_unseen_one_stays() {
+        let written =
+            json!({"a": "${PORT}", "b": "web:${PORT}", "c": "$${PORT}", "d": "${N:=2}", "e": "x${GONE}"});
+        for (are_incomplete, last) in [(true, "x${GONE}"), (false, "x")] {
+            let mut object = written.clone();
+            Variables { known: [("PORT".to_owned(), "80".to_owned())].into(), are_incomplete }
+                .apply([&mut object].into_iter());
+            assert_eq!(object, json!({"a": 80, "b": "web:80", "c": "${PORT}", "d": 2, "e": last}));
+        }
+    }
+}

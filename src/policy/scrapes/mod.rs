@@ -1,0 +1,5 @@
+//! The policies for monitors whose scrapes fail.
+
+pub mod scheme;
+pub mod selector;
+pub mod server_name;

@@ -1,0 +1,61 @@
+# src/links/provider_tests.rs describes the keys.
+- about: a bare cluster
+  makes:
+    - Service default/kubernetes
+    - ServiceAccount */default
+    - ConfigMap */kube-root-ca.crt
+    - ConfigMap kube-system/extension-apiserver-authentication
+    - ClusterRole */cluster-admin
+    - ClusterRole */admin
+    - ClusterRole */edit
+    - ClusterRole */view
+    - ClusterRole */system:auth-delegator
+    - Role kube-system/extension-apiserver-authentication-reader
+    - Role kube-system/system:controller:token-cleaner
+    - Role kube-public/system:controller:bootstrap-signer
+    - ServiceAccount kube-system/attachdetach-controller
+    - ServiceAccount kube-system/bootstrap-signer
+    - ServiceAccount kube-system/certificate-controller
+    - ServiceAccount kube-system/clusterrole-aggregation-controller
+    - ServiceAccount kube-system/cronjob-controller
+    - ServiceAccount kube-system/daemon-set-controller
+    - ServiceAccount kube-system/deployment-controller
+    - ServiceAccount kube-system/disruption-controller
+    - ServiceAccount kube-system/endpoint-controller
+    - ServiceAccount kube-system/endpointslice-controller
+    - ServiceAccount kube-system/endpointslicemirroring-controller
+    - ServiceAccount kube-system/ephemeral-volume-controller
+    - ServiceAccount kube-system/expand-controller
+    - ServiceAccount kube-system/generic-garbage-collector
+    - ServiceAccount kube-system/horizontal-pod-autoscaler
+    - ServiceAccount kube-system/job-controller
+    - ServiceAccount kube-system/legacy-service-account-token-cleaner
+    - ServiceAccount kube-system/namespace-controller
+    - ServiceAccount kube-system/node-controller
+    - ServiceAccount kube-system/persistent-volume-binder
+    - ServiceAccount kube-system/pod-garbage-collector
+    - ServiceAccount kube-system/pv-protection-controller
+    - ServiceAccount kube-system/pvc-protection-controller
+    - ServiceAccount kube-system/replicaset-controller
+    - ServiceAccount kube-system/replication-controller
+    - ServiceAccount kube-system/resource-claim-controller
+    - ServiceAccount kube-system/resourcequota-controller
+    - ServiceAccount kube-system/root-ca-cert-publisher
+    - ServiceAccount kube-system/service-account-controller
+    - ServiceAccount kube-system/service-cidrs-controller
+    - ServiceAccount kube-system/statefulset-controller
+    - ServiceAccount kube-system/token-cleaner
+    - ServiceAccount kube-system/ttl-after-finished-controller
+    - ServiceAccount kube-system/ttl-controller
+    - ServiceAccount kube-system/validatingadmissionpolicy-status-controller
+    - ServiceAccount kube-system/volumeattributesclass-protection-controller
+  not:
+    - Service kubernetes
+    - Role view
+    - Role extension-apiserver-authentication-reader
+    - ServiceAccount horizontal-pod-autoscaler
+    - ServiceAccount kube-system/shop-controller
+- about: a StatefulSet's claims
+  maker: {apiVersion: apps/v1, kind: StatefulSet, spec: {volumeClaimTemplates: [{metadata: {name: data}}]}}
+  makes: [PersistentVolumeClaim data-shop-0, PersistentVolumeClaim data-shop-12]
+  not: [PersistentVolumeClaim data-shop, PersistentVolumeClaim data-shop-, PersistentVolumeClaim data-shop-cache-0, PersistentVolumeClaim other/data-shop-0]
