@@ -11,6 +11,7 @@ mod row;
 mod rules;
 mod schedule;
 pub mod schema;
+pub mod served;
 pub mod shape;
 pub mod syntax;
 pub mod update;

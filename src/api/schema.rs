@@ -65,6 +65,15 @@ pub enum Fields<'a> {
     Custom { schema: &'a Data, are_open: bool },
 }
 
+pub fn is_built_in_group(group: &str) -> bool {
+    !group.contains('.') || kinds().any(|name| name.split_once('/').is_some_and(|(own, _)| own == group))
+}
+
+/// Each as `apiVersion/Kind`.
+pub fn kinds() -> impl Iterator<Item = &'static str> {
+    LINES.iter().map(|(name, _)| *name).filter(|name| name.contains('/'))
+}
+
 impl<'a> Schema<'a> {
     pub const METADATA: Self = Self::BuiltIn("meta.v1.ObjectMeta");
 
@@ -74,9 +83,7 @@ impl<'a> Schema<'a> {
 
     /// Whether Kubernetes itself has, or had, the object's group.
     pub fn is_built_in(object: &Object<'_>) -> bool {
-        let group = object.group();
-        !group.contains('.')
-            || LINES.iter().any(|(name, _)| name.split_once('/').is_some_and(|(own, _)| own == group))
+        is_built_in_group(object.group())
     }
 
     pub fn of_every_kind() -> impl Iterator<Item = Self> {

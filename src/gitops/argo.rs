@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
 use super::checkout::Checkout;
+use super::revision::Revision;
 use super::substitute::Variables;
 use super::unit::{ChartRecipe, Recipe};
 use crate::renderers::helm::Release;
@@ -65,8 +66,8 @@ fn recipe(application: &Value, source: &Value, checkout: &Checkout) -> Result<Re
             checkout,
         );
     }
-    checkout.require(url)?;
-    let path = checkout.resolve(text(&source["path"]).unwrap_or("."))?;
+    let top = checkout.source(url, Revision::of_argo(&source["targetRevision"]))?;
+    let path = checkout.resolve(&top, text(&source["path"]).unwrap_or("."))?;
     let mut source = source.clone();
     // Argo CD's image updater, for one, keeps its settings beside the manifests.
     for name in [
@@ -74,7 +75,7 @@ fn recipe(application: &Value, source: &Value, checkout: &Checkout) -> Result<Re
         format!(".argocd-source-{}.yaml", text(&application["metadata"]["name"]).unwrap_or_default()),
     ] {
         let file = path.join(name);
-        checkout.boundary.require(&file)?;
+        checkout.boundary_around(&top).require(&file)?;
         let overrides = manifests::first_document(&file);
         if overrides.is_object() {
             json_patch::merge(&mut source, &overrides);
@@ -107,18 +108,16 @@ fn chart(
         let path = match file.strip_prefix('$').and_then(|rest| rest.split_once('/')) {
             Some((name, path)) => {
                 let other = sources(application).into_iter().find(|other| other["ref"] == name);
-                checkout.require(
-                    other
-                        .and_then(|other| text(&other["repoURL"]))
-                        .with_context(|| format!("no source has the ref {name}"))?,
-                )?;
-                checkout.resolve(path)
+                let other = other.with_context(|| format!("no source has the ref {name}"))?;
+                let url =
+                    text(&other["repoURL"]).with_context(|| format!("the ref {name} has no repoURL"))?;
+                checkout.resolve(&checkout.source(url, Revision::of_argo(&other["targetRevision"]))?, path)
             }
             None if recipe.remote.is_some() => {
                 recipe.inner_values.push(file.to_owned());
                 continue;
             }
-            None => checkout.resolve(Path::new(&checkout.within(&recipe.release.chart)).join(file)),
+            None => checkout.resolve(&recipe.release.chart, file),
         };
         if path.is_ok() || !recipe.ignores_missing_values {
             values::merge(&mut recipe.release.values, &values::read_values(&path?)?);
@@ -132,9 +131,8 @@ fn chart(
     values::merge(&mut release.values, &inline);
     release.settings = parameters(application, helm)?;
     for parameter in items(&helm["fileParameters"]) {
-        let path =
-            Path::new(&checkout.within(&release.chart)).join(text(&parameter["path"]).unwrap_or_default());
-        let content = String::from_utf8(manifests::bytes(&checkout.resolve(path)?)?)?;
+        let path = checkout.resolve(&release.chart, text(&parameter["path"]).unwrap_or_default())?;
+        let content = String::from_utf8(manifests::bytes(&path)?)?;
         let name = text(&parameter["name"]).unwrap_or_default();
         let line = format!("{name}={}", settings::escaped(&content, ",{"));
         release.settings.extend(settings::parse(&line, Typing::Text).context("in its fileParameters")?);
@@ -193,8 +191,7 @@ fn overlay(path: &Path, kustomize: &Value, checkout: &Checkout) -> Result<Overla
             json!([{"pairs": labels, "includeSelectors": kustomize["labelWithoutSelector"] != true}]);
     }
     let components = items(&kustomize["components"]).filter_map(text);
-    let components =
-        components.map(|component| checkout.resolve(Path::new(&checkout.within(path)).join(component)));
+    let components = components.map(|component| checkout.resolve(path, component));
     Ok(Overlay { settings, components: components.collect::<Result<_>>()?, ..Overlay::of(path) })
 }
 

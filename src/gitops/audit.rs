@@ -6,23 +6,25 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
+use serde_json::Value;
 
 use super::follow::Done;
 use super::request::Request;
 use super::unit::{Recipe, Unit};
-use super::users;
+use super::{users, variants};
 use crate::chart::line;
 use crate::chart::scratch::Chart;
 use crate::chart::trace::{Case, Tracer};
 use crate::chart::trials::Trials;
-use crate::engine::{Gap, Plan};
+use crate::engine::{Gap, Outcome, Plan};
 use crate::facts::Context;
 use crate::kube::{Group, Render, group};
 use crate::renderers::helm::Release;
 use crate::renderers::remote::Store;
 use crate::renderers::{manifests, values};
 use crate::report::audit::{Audit, Failure, Origin, Part};
-use crate::report::redact::{self, Private};
+use crate::report::patches::{self, Format};
+use crate::report::redact::{self, Private, Redaction};
 use crate::system::boundary::{Boundary, real};
 use crate::system::{folder, parallel};
 
@@ -79,6 +81,12 @@ fn private_values(unit: &Unit) -> Vec<Private> {
     private
 }
 
+fn patches_of(outcome: &Outcome<'_>) -> Vec<Value> {
+    let entry =
+        patches::render(outcome, Format::Flux, &Redaction::default()).post_renderer.unwrap_or_default();
+    manifests::items(&entry["kustomize"]["patches"]).cloned().collect()
+}
+
 fn is_own_chart(unit: &Unit) -> bool {
     unit.declared_by.is_none() && unit.local_chart().is_some()
 }
@@ -131,6 +139,13 @@ impl<'p> Checker<'_, 'p> {
             ..Origin::default()
         };
         let mut part = Part { origin, ..Part::of(outcome) };
+        if self.request.writes_patches
+            && let (Some(release), Some(declared)) = (&release, &mut part.origin.declared_by)
+            && declared.kind == "HelmRelease"
+            && declared.doubt.is_none()
+        {
+            declared.doubt = self.misfit(&unit, &part.outcome, release, &context);
+        }
         match (release, &unit.recipe) {
             (Some(release), _) if self.request.traces => return self.trace(&unit, part, release, context),
             (_, Recipe::Overlay(..)) => {
@@ -147,13 +162,40 @@ impl<'p> Checker<'_, 'p> {
         Ok(())
     }
 
+    /// Why the patches for this render may not fit another that Flux makes of the release.
+    fn misfit(
+        &self,
+        unit: &Unit,
+        outcome: &Outcome<'_>,
+        release: &Release,
+        context: &Context,
+    ) -> Option<String> {
+        let wanted = patches_of(outcome);
+        if wanted.is_empty() {
+            return None;
+        }
+        for (when, variant) in variants::of(release) {
+            let render = variant.render(self.request.limits);
+            let render =
+                render.and_then(|bytes| manifests::parse(&manifests::stream_name(&unit.name), bytes));
+            let Ok(other) = render.and_then(|render| self.plan.run_in(context.clone(), render)) else {
+                return Some(format!("its chart fails {when}, so its patches cannot be tested"));
+            };
+            let needed = patches_of(&other);
+            if !wanted.iter().all(|patch| needed.contains(patch)) {
+                return Some(format!("it needs other patches {when}"));
+            }
+        }
+        None
+    }
+
     fn sources(&self, unit: &Unit) -> HashMap<String, String> {
         let within = |path: &Path| self.boundary.within(path).unwrap_or_default();
         // Without the name of a remote cluster, which follows its folder.
         let cluster = unit.cluster.split(" (").next().unwrap_or_default().to_owned();
         let source = |path: &Path| if unit.declared_by.is_some() { cluster.clone() } else { within(path) };
         match &unit.recipe {
-            Recipe::Files(files) => files.iter().map(|file| (folder::shown(file), source(file))).collect(),
+            Recipe::Files(files) => files.iter().map(|file| (unit.shown(file), source(file))).collect(),
             // The name of what nothing declares is its path.
             _ => HashMap::from([(manifests::stream_name(&unit.name), source(Path::new(&unit.name)))]),
         }

@@ -59,6 +59,7 @@ pub fn units(object: &Value, file: Option<&Path>, cluster: &str, view: ClusterVi
             namespace: namespace.map(str::to_owned),
             declared_by: Some(declaration.clone()),
             gaps: gaps.clone(),
+            snapshot: recipe.first_path().and_then(|path| view.checkout.snapshot_holding(path)),
             recipe,
         }
     };

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::inventory::{ClusterView, Data};
+use super::revision::Revision;
 use super::substitute::Variables;
 use super::unit::{ChartRecipe, Recipe};
 use crate::engine::Gap;
@@ -30,9 +31,8 @@ pub fn kustomization<'s>(object: &'s Value, view: ClusterView<'s>, gaps: &mut Ve
     if let Some(labels) = spec["commonMetadata"]["labels"].as_object() {
         settings["labels"] = json!([{"pairs": labels}]);
     }
-    let components = items(&spec["components"])
-        .filter_map(text)
-        .map(|path| view.checkout.resolve(Path::new(&view.checkout.within(&folder)).join(path)));
+    let components =
+        items(&spec["components"]).filter_map(text).map(|path| view.checkout.resolve(&folder, path));
     let components = components
         .filter(|found| found.is_ok() || spec["ignoreMissingComponents"] != true)
         .collect::<Result<_>>()?;
@@ -94,17 +94,23 @@ fn data(
 
 /// Where a path of a source lies in the checkout.
 fn in_source<'s>(reference: &'s Value, path: &str, view: ClusterView<'s>) -> Result<PathBuf> {
-    match reference["kind"].as_str().unwrap_or("GitRepository") {
-        // The one that `flux bootstrap` makes is the repository that holds it.
-        "GitRepository" if reference["name"] == "flux-system" => {}
-        "GitRepository" => view
-            .source(reference)
-            .and_then(|own| text(&own["spec"]["url"]))
-            .map_or(Ok(()), |url| view.checkout.require(url))?,
+    let top = match reference["kind"].as_str().unwrap_or("GitRepository") {
+        "GitRepository" => git_source(reference, view)?,
         "ExternalArtifact" => return in_artifact(&reference["name"], path, view),
         kind => bail!("its source is of the kind {kind}, which kubemend does not fetch"),
+    };
+    view.checkout.resolve(&top, path)
+}
+
+fn git_source<'s>(reference: &'s Value, view: ClusterView<'s>) -> Result<PathBuf> {
+    // The one that `flux bootstrap` makes is the repository that holds it.
+    if reference["name"] != "flux-system"
+        && let Some(source) = view.source(reference)
+        && let Some(url) = text(&source["spec"]["url"])
+    {
+        return view.checkout.source(url, Revision::of_flux(&source["spec"]["ref"]));
     }
-    view.checkout.resolve(path)
+    Ok(view.checkout.root().to_owned())
 }
 
 /// An ArtifactGenerator copies folders of the repository into an artifact.
@@ -118,7 +124,7 @@ fn in_artifact(name: &Value, path: &str, view: ClusterView<'_>) -> Result<PathBu
         let rest = Path::new(path.trim_start_matches("./"))
             .strip_prefix(text(&copy["to"])?.strip_prefix("@artifact/")?)
             .ok()?;
-        view.checkout.resolve(Path::new(from).join(rest)).ok()
+        view.checkout.resolve(view.checkout.root(), Path::new(from).join(rest)).ok()
     });
     found.with_context(|| format!("no ArtifactGenerator copies {path} from this checkout"))
 }

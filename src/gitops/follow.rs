@@ -64,6 +64,7 @@ pub fn from(
 ) -> Result<(Vec<Done>, Vec<Gap>)> {
     let checkout = Checkout::at(Boundary::of(path));
     let entries::Entries { mut units, gaps, written } = entries::find(path, &checkout, &request.release)?;
+    let checkout = checkout.with_pinned_revisions(request.limits);
     let (inventories, seen, pending, done) = Default::default();
     let bootstraps = units.iter().filter_map(|unit| unit.declared_by.clone()).collect();
     let mut follower =
@@ -139,6 +140,7 @@ impl Follower<'_> {
                 followed.insert((kind.clone(), qualified(namespace.as_deref(), &name)));
                 let namespace = namespace.or(unit.namespace.clone());
                 let file = match unit.recipe {
+                    _ if unit.snapshot.is_some() => None,
                     Recipe::Files(_) => Some(render.file(id)),
                     // An annotation can say anything.
                     Recipe::Overlay(..) => {

@@ -10,9 +10,11 @@ mod flux;
 mod follow;
 mod inventory;
 mod request;
+mod revision;
 mod substitute;
 mod unit;
 mod users;
+mod variants;
 mod write;
 
 pub use audit::audit;

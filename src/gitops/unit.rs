@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+use super::revision::Snapshot;
 use super::substitute::Variables;
 use crate::engine::Gap;
 use crate::renderers::chart_files::Copier;
@@ -26,6 +28,8 @@ pub struct Unit {
     pub namespace: Option<String>,
     pub declared_by: Option<Declaration>,
     pub recipe: Recipe,
+    /// Where its files lie, if not in the working tree.
+    pub snapshot: Option<Arc<Snapshot>>,
     /// What its render lacks.
     pub gaps: Vec<Gap>,
 }
@@ -61,14 +65,21 @@ pub struct Rendered {
 
 impl Unit {
     pub fn new(name: String, cluster: String, recipe: Recipe) -> Self {
-        Self { name, cluster, namespace: None, declared_by: None, recipe, gaps: Vec::new() }
+        Self { name, cluster, namespace: None, declared_by: None, recipe, snapshot: None, gaps: Vec::new() }
     }
 
     pub fn local_chart(&self) -> Option<&PathBuf> {
         match &self.recipe {
-            Recipe::Chart(chart) if chart.remote.is_none() => Some(&chart.release.chart),
+            Recipe::Chart(chart) if chart.remote.is_none() && self.snapshot.is_none() => {
+                Some(&chart.release.chart)
+            }
             _ => None,
         }
+    }
+
+    pub fn shown(&self, file: &Path) -> String {
+        let pinned = self.snapshot.as_ref().and_then(|snapshot| snapshot.shown(file));
+        pinned.unwrap_or_else(|| folder::shown(file))
     }
 
     /// The real paths of the files that it reads, or of its chart.
@@ -83,6 +94,7 @@ impl Unit {
     pub fn render(&self, store: &Store, boundary: &Boundary) -> Result<Rendered> {
         let mut rendered = Rendered { streams: Vec::new(), release: None, gaps: Vec::new() };
         let name = manifests::stream_name(&self.name);
+        let boundary = self.snapshot.as_ref().map_or(boundary, |snapshot| &snapshot.boundary);
         match &self.recipe {
             Recipe::Impossible(reason) => bail!("{reason}"),
             Recipe::Chart(chart) => {
@@ -103,15 +115,33 @@ impl Unit {
                 let permit = Permit { boundary, is_offline: store.is_offline, limits: store.limits };
                 let mut objects = overlay.build(permit)?;
                 variables.apply(objects.iter_mut().map(|sourced| &mut sourced.object));
+                if let Some(snapshot) = &self.snapshot {
+                    for sourced in &mut objects {
+                        sourced.source =
+                            sourced.source.take().and_then(|file| snapshot.shown(Path::new(&file)));
+                    }
+                }
                 rendered.streams.push((name, manifests::stream(&objects)));
             }
             Recipe::Files(paths) => {
                 for path in paths {
-                    rendered.streams.push((folder::shown(path), files::read(path, store.limits.max_bytes)?));
+                    rendered.streams.push((self.shown(path), files::read(path, store.limits.max_bytes)?));
                 }
             }
         }
         Ok(rendered)
+    }
+}
+
+impl Recipe {
+    /// One of the files or folders that it starts from.
+    pub fn first_path(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Chart(chart) => Some(&chart.release.chart),
+            Self::Overlay(overlay, _) => overlay.resources.first().or(overlay.components.first()),
+            Self::Files(files) => files.first(),
+            Self::Impossible(_) => None,
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::kustomize;
 use super::settings::{self, Setting, Typing};
 use super::values::{self, ValuesFile};
+use crate::api::served;
 use crate::report::patches::is_ours;
 use crate::report::redact;
 use crate::system::program::{Invocation, Limits};
@@ -31,6 +32,7 @@ pub struct Release {
     pub api_versions: Vec<String>,
     pub kube_version: Option<String>,
     pub skips_crds: bool,
+    pub is_upgrade: bool,
     /// As a HelmRelease has them.
     pub post_renderers: Vec<Value>,
 }
@@ -54,7 +56,10 @@ impl Release {
             .flag("namespace", [&self.namespace])
             .switch("include-crds", !self.skips_crds)
             .flag("kube-version", &self.kube_version)
+            .switch("is-upgrade", self.is_upgrade)
             .flag("api-versions", &self.api_versions)
+            // Helm offers the built-in groups by itself, but a cluster also offers each kind.
+            .flag("api-versions", [served::kinds(self.kube_version.as_deref()).join(",")])
             .flag("values", files)
             .flag("values", ["-"])
             .flag("set", integers)

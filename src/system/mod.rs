@@ -4,6 +4,7 @@ pub mod boundary;
 mod cleanup;
 pub mod files;
 pub mod folder;
+pub mod git;
 pub mod parallel;
 pub mod program;
 pub mod save;

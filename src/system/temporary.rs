@@ -9,6 +9,7 @@ use super::boundary::real;
 use super::cleanup;
 
 /// It goes when it is dropped, or on a signal.
+#[derive(Debug)]
 pub struct TempFolder {
     path: PathBuf,
 }
