@@ -1,6 +1,6 @@
 version: 1
 id: hook-order
-summary: A pre-install hook needs an object that Helm creates after it.
+summary: A pre-install hook or a workload needs an object that Helm creates after it.
 mode: mend
 symptom: the first install hangs, then fails
 messages:
@@ -14,3 +14,6 @@ explanation: |
 
   Helm 3 sends no hooks to a post-renderer, so run `kubemend check` on the output of `helm
   template`.
+
+  A Deployment, StatefulSet or DaemonSet that needs what a post-install hook makes gets a warning:
+  under `--wait`, each waits for the other.

@@ -20,3 +20,7 @@ explanation: |
 
   A Certificate of another release is no finding, and neither is the annotation on a CRD with no
   conversion webhook, where it does nothing.
+
+  A webhook with no bundle, whose certificate comes from outside the render, gets a warning if no
+  annotation, Job or role could give it one. Helm 3 hides such a Job from a post-renderer, so for a
+  chart only `check` tells.

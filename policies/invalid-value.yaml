@@ -28,3 +28,5 @@ explanation: |
   `2GB` may be `2G` or `2Gi`, and a name that is too long has callers, so those are only reported.
   A rule that a later Kubernetes lifts gives a warning, unless `--assume kubernetes=VERSION` settles
   it. A value with `${…}` is left alone.
+
+  A version label of more than 63 characters is cut short with `--unsafe-fixes`.

@@ -6,6 +6,7 @@ symptom: Prometheus drops every target, and shows no error
 messages:
   - "0 / 0 up"
   - "No active targets in this scrape pool"
+  - "/metrics … connect: connection refused"
 explanation: |
   Covers ServiceMonitors, PodMonitors, their VictoriaMetrics kin, and `prometheus.io/port`.
   A ServiceMonitor's `port` is the name of a Service port, never a number or a container's port;
@@ -18,3 +19,6 @@ explanation: |
 
   Holds back with a warning when the exporter seems to be off, when the remaining port is scraped
   already or speaks another protocol, and when two ports fit equally well.
+
+  A PodMonitor's port whose listener has moved, or is bound to localhost, is treated as `service-
+  target-port` treats a Service's.

@@ -15,3 +15,6 @@ explanation: |
   A scrape with no client certificate for a port that demands one gets a warning.
 
   Endpoints that relabel `__scheme__` or `__address__` are left alone.
+
+  The config reloader of a Prometheus or Alertmanager shares the server's TLS from prometheus-operator
+  0.71.

@@ -15,3 +15,5 @@ explanation: |
 
   A monitor for a component that is off gets a warning. One that plainly looks elsewhere, such as
   the kubelet's, is no finding. With `--complete`, a monitor that no Prometheus selects is an error.
+
+  A ServiceMonitor with the labels of pods that have no Service gets a warning.

@@ -18,3 +18,6 @@ explanation: |
   - A new `tlsConfig` that lacks a CA would stop the endpoint from inheriting a scrape class's.
 
   Endpoints that skip verification or relabel `__address__` are left alone.
+
+  No CA or name fits a certificate that the server signs for itself, as kube-rbac-proxy does without
+  `--tls-cert-file`. That is only reported.

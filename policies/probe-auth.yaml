@@ -5,7 +5,6 @@ mode: mend
 symptom: the pod never gets ready, or is restarted again and again
 messages:
   - "HTTP probe failed with statuscode: 401"
-  - "401 Unauthorized"
 explanation: |
   The evidence is a product's setting that guards every path, such as `basic_auth_users`. The
   render holds no password to send, so the only repair is a TCP probe, which is unsafe. A probe

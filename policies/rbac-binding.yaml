@@ -5,7 +5,6 @@ mode: mend
 symptom: the pod's calls to the API server are refused
 messages:
   - "is forbidden: User … cannot"
-  - "is forbidden"
   - "subjects … namespace: Required value"
   - "role.rbac.authorization.k8s.io … not found"
 explanation: |

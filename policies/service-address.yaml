@@ -16,3 +16,6 @@ explanation: |
   Mends the container's port to the Service's, and a host that lacks the release's prefix. A like
   host is an unsafe repair. A headless Service passes any port, and what an operator makes is no
   finding.
+
+  A StatefulSet's pod has its name below the `serviceName` alone. `db-0.db` becomes `db-0.db-headless`
+  where that is the one.

@@ -16,3 +16,6 @@ explanation: |
 
   Labels that controllers add to pods count as present. A selector that only adds a label such as
   a leader's, or that names a custom resource, is no finding.
+
+  A Service that has one workload's name and component, and selects another's pods, gets a warning and
+  an unsafe repair.

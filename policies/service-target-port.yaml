@@ -19,3 +19,7 @@ explanation: |
 
   A `servicePorts` entry of a Bank-Vaults Vault that collides with the operator's own 9091 or 9102
   is an error. Removing it is unsafe, since its name goes too.
+
+  If a setting has moved a listener from its default port, and the declared port has stayed behind,
+  the repair moves that port, with the probes and Services that name its number. A port whose listener
+  is bound to localhost is only reported.

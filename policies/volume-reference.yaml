@@ -14,3 +14,5 @@ explanation: |
   A volume whose Secret, claim or path is left blank is an error with no repair.
 
   A claim with a like name is an unsafe repair: the named one may exist, with the data.
+
+  A claim that nothing mounts gets a warning if it is named after a workload that has no other.

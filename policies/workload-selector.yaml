@@ -13,3 +13,5 @@ explanation: |
   Mending an anti-affinity or spread term is unsafe, as pods may then not fit. So is taking a
   version out of a selector, which cannot change once it exists. Two workloads with one selector
   get one warning.
+
+  A version among the labels of a claim template stops the next upgrade in the same way.

@@ -22,7 +22,7 @@ jobs:
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
           sudo apt-get update -qq
           sudo apt-get install -qq -y valgrind
-      - run: .ci/run
+      - run: sudo --preserve-env env "PATH=$PATH" .ci/run
   platforms:
     strategy:
       fail-fast: false

@@ -23,6 +23,8 @@ fields:
   - {kinds: [Ingress], at: [/spec/rules/*/host], absentMeansAll: true}
   # A pod's labels decide which policies, Services and budgets hold for it.
   - {at: [template/metadata/labels, securityContext, automountServiceAccountToken], stakes: privilege}
+  # An image decides what code runs with the pod's rights.
+  - {at: [containers/*/image, initContainers/*/image], stakes: privilege}
   - at: [capabilities/drop, tolerations/*/key, tolerations/*/effect, secret/items, configMap/items]
     absentMeansAll: true
   - {at: [defaultMode, items/*/mode], octal: true}

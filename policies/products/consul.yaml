@@ -2,6 +2,7 @@ version: 1
 products:
   - name: consul
     source: >-
+      Run: Consul 1.7.3.
       Read: hashicorp/consul, agent/config/default.go (00ca99b), deprecated.go (090b1af) and flags.go
       (0e907f5). There is no default HTTPS port. -https-port is the spelling of public charts.
     when:

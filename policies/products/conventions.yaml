@@ -14,6 +14,7 @@ products:
         when: {setting: --metrics-secure}
         address: &metrics ["--~metrics addr|address bind?", metrics.bindAddress]
         tls: {setting: --metrics-secure, is: true}
+        token: {setting: --metrics-secure, is: true}
       - role: metrics
         address: *metrics
         certificate: [--metrics-cert-path, --metrics-cert-dir]
@@ -44,10 +45,14 @@ products:
     source: >-
       Read: brancz/kube-rbac-proxy, cmd/kube-rbac-proxy/app/options/options.go and
       app/kube-rbac-proxy.go (898a9f4). It asks for a client certificate, and never demands one.
+    listFlags: --ignore-paths
     listeners:
       - address: --secure-listen-address
         tls: {always: true}
         certificate: --tls-cert-file
+        token: &proxies {setting: --upstream}
+        openPaths: --ignore-paths
+        selfSigned: {all: [*proxies], not: {setting: --tls-cert-file}}
       - address: --insecure-listen-address
         tls: {always: false}
       - role: health
@@ -58,11 +63,43 @@ products:
   - name: kube-apiserver-style
     source: >-
       Read: kubernetes/apiserver, pkg/server/options/serving.go and pkg/server/secure_serving.go
-      (24a394e). It asks for a client certificate, and never demands one.
+      (24a394e), and kubernetes-sigs/metrics-server, cmd/metrics-server/app/options/options.go (087ef6b). It asks
+      for a client certificate, and never demands one. Other programs have --secure-port too, and no tokens.
+    listFlags: &open --authorization-always-allow-paths
     listeners:
       - address: --secure-port
         tls: {always: true}
         certificate: --tls-cert-file
+        token:
+          any:
+            - image: metrics-server
+            - setting: [*open, --authorization-kubeconfig, --authentication-kubeconfig]
+        openPaths: *open
+
+  - name: kube-scheduler
+    source: >-
+      Run: kube-scheduler 1.34.3. Read: the --help of kube-controller-manager 1.34.3.
+    when:
+      any:
+        - image: [kube-scheduler, kube-controller-manager]
+        - command: [kube-scheduler, kube-controller-manager]
+      # Before 1.23 they also had a plain port.
+      not: {setting: [--port, --address]}
+    listFlags: *open
+    listeners:
+      - &control-plane
+        when: {any: [{image: kube-scheduler}, {command: kube-scheduler}]}
+        address: --secure-port
+        host: --bind-address
+        defaultPort: 10259
+        tls: {always: true}
+        certificate: --tls-cert-file
+        token: {always: true}
+        openPaths: *open
+        paths: [/healthz, /metrics]
+      - <<: *control-plane
+        when: {any: [{image: kube-controller-manager}, {command: kube-controller-manager}]}
+        defaultPort: 10257
 
   - name: common-flags
     source: The words that public charts use; no one product defines them.

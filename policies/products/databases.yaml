@@ -80,6 +80,7 @@ products:
 
   - name: postgresql
     source: >-
+      Run: PostgreSQL 18.6.
       Read: `postgres --help` and postgresql.conf.sample of PostgreSQL 15.18, and bitnami/containers,
       bitnami/postgresql/16/debian-11/rootfs/opt/bitnami/scripts/postgresql-env.sh (30d759a).
     reader: directives

@@ -2,6 +2,7 @@ version: 1
 products:
   - name: etcd
     source: >-
+      Run: etcd 3.4.16.
       Read: etcd-io/etcd, client/pkg/transport/listener.go, server/embed/etcd.go and
       server/etcdmain/config.go (c34dc7e). --trusted-ca-file alone demands a certificate, even under
       --client-cert-auth=false.

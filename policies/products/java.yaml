@@ -2,7 +2,8 @@ version: 1
 products:
   - name: keycloak
     source: >-
-      Read: keycloak/keycloak, HttpOptions.java (006aea3) and ManagementPropertyMappers.java (07f531b).
+      Read: keycloak/keycloak, HttpOptions.java (006aea3), ManagementOptions.java (1274cb8) and
+      ManagementPropertyMappers.java (07f531b).
       The management port is that of its public charts.
     when: {setting: [https-client-auth, https-management-client-auth, https-certificate-file, https-key-store-file]}
     server:
@@ -42,6 +43,7 @@ products:
           not: {setting: http-management-scheme, is: http}
         clientCertificate: {setting: [https-management-client-auth, https-client-auth], is: required}
         certificate: [https-management-certificate-file, https-certificate-file]
+        pathPrefix: [http-management-relative-path, http-relative-path]
         paths: [/health, /metrics]
 
   - name: spring-boot
@@ -89,6 +91,21 @@ products:
         clientCertificate: {setting: management.server.ssl.client-auth, is: need}
         certificate: [management.server.ssl.certificate, management.server.ssl.key-store]
         paths: [/actuator]
+
+  - name: spring-context-path
+    source: >-
+      Read: spring-projects/spring-boot, ServerProperties.java and the page actuator/monitoring.adoc (c329ffa). A
+      management port of its own has no such prefix.
+    when: {setting: &context-path [server.servlet.context-path, spring.webflux.base-path]}
+    server: {always: false}
+    profilePrefix: application-
+    activeProfiles: spring.profiles.active
+    settingsInImage: true
+    listeners:
+      - role: web
+        address: server.port
+        defaultPort: 8080
+        pathPrefix: *context-path
 
   - name: solr
     source: >-

@@ -2,6 +2,7 @@ version: 1
 products:
   - name: nats
     source: >-
+      Run: NATS 2.9.10.
       Read: nats-io/nats-server, server/opts.go, server/server.go and conf/lex.go (1787eee). The
       monitoring port never asks for a client certificate.
     reader: nats
@@ -11,18 +12,48 @@ products:
       any:
         - image: [library/nats, synadia/nats-server, "bitnami*/nats"]
         - command: [nats-server, gnatsd]
-    unread: {setting: [include, http_base_path]}
+    unread: {setting: include}
     ignoresVariables: true
     listeners:
       - role: health
         address: [--ms, https_port, https]
         tls: {always: true}
         certificate: tls.cert_file
+        pathPrefix: http_base_path
         paths: [/, /healthz, /varz]
       - role: health
         address: [--m, http_port, monitor_port, http]
         tls: {always: false}
+        pathPrefix: http_base_path
         paths: [/, /healthz, /varz]
+
+  - name: rabbitmq
+    source: >-
+      Run: RabbitMQ 4.2.5. A port that no setting names depends on the plugins, and is left out.
+    ignoresVariables: true
+    when:
+      any: [{image: rabbitmq}, {command: rabbitmq-server}]
+    server:
+      any: [{image: library/rabbitmq}, {command: rabbitmq-server}]
+    listeners:
+      - role: wire
+        # A second listener has another name than `default`.
+        when: {setting: &amqp listeners.tcp.default}
+        address: *amqp
+        defaultPort: 5672
+        tls: {always: false}
+      - role: web
+        when: {setting: &management management.tcp.port}
+        address: *management
+        host: management.tcp.ip
+        defaultPort: 15672
+        tls: {always: false}
+      - role: metrics
+        when: {setting: &metrics prometheus.tcp.port}
+        address: *metrics
+        host: prometheus.tcp.ip
+        defaultPort: 15692
+        tls: {always: false}
 
   - name: redpanda
     source: >-

@@ -2,6 +2,7 @@ version: 1
 products:
   - name: exporter-toolkit
     source: >-
+      Run: Prometheus 2.34.0 and node-exporter 1.5.0.
       Read: prometheus/exporter-toolkit, web/tls_config.go, web/handler.go and web/kingpinflag/flag.go
       (19a7c2d). The default ports are those of public charts.
     when:
@@ -29,6 +30,36 @@ products:
         password: &password {setting: basic_auth_users}
         certificate: tls_server_config.cert_file
         paths: [/, /metrics, /-/]
+
+  - name: route-prefix
+    source: >-
+      Run: Prometheus 2.34.0, Alertmanager 0.25.0 and Pushgateway 1.5.1. Thanos has flags of these names too,
+      and leaves its health paths where they are.
+    when:
+      any:
+        - image: [prometheus, alertmanager, pushgateway]
+        - command: [prometheus, alertmanager, pushgateway]
+      setting: &prefix [--web.route-prefix, --web.external-url]
+    server:
+      any:
+        - image: [prometheus/prometheus, prometheus/alertmanager, prometheus/pushgateway, prom/prometheus,
+            prom/alertmanager, prom/pushgateway, "bitnami*/prometheus", "bitnami*/alertmanager", "bitnami*/pushgateway"]
+        - command: [prometheus, alertmanager, pushgateway]
+    listeners:
+      - &prefixed
+        when: {any: [{image: prometheus}, {command: prometheus}]}
+        address: --web.listen-address
+        defaultPort: 9090
+        pathPrefix: *prefix
+        redirectsRoot: true
+        paths: [/, /metrics, /-/]
+      - <<: *prefixed
+        when: {any: [{image: alertmanager}, {command: alertmanager}]}
+        defaultPort: 9093
+      - <<: *prefixed
+        when: {any: [{image: pushgateway}, {command: pushgateway}]}
+        defaultPort: 9091
+        redirectsRoot: false
 
   - name: kafka-exporter
     source: >-
@@ -113,8 +144,8 @@ products:
     source: >-
       Read: prometheus-operator/prometheus-operator, pkg/prometheus/promcfg.go,
       pkg/alertmanager/statefulset.go and pkg/operator/config_reloader.go (v0.61.1, v0.93.0). An
-      override's handler wins from v0.91.0 (pkg/k8s/merge.go, 5880344f9); the reloader shares the
-      web config from v0.71.0 (dc0e71c0d).
+      override's handler wins from v0.91.0 (pkg/k8s/merge.go, 5880344f9); the reloader has its port
+      from v0.43.0 (dcf34c55b), and shares the web config from v0.71.0 (dc0e71c0d).
     installed:
       image: prometheus-operator
       imageArgument: --prometheus-config-reloader=

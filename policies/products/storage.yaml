@@ -2,6 +2,7 @@ version: 1
 products:
   - name: minio
     source: >-
+      Run: MinIO 2025-01-20, without TLS.
       Read: minio/minio, cmd/server-main.go, cmd/common-main.go and cmd/config-dir.go (7aac2a2), and
       bitnami/containers, bitnami/minio/2024/debian-11/rootfs/opt/bitnami/scripts/minio/run.sh (c190a56).
     when:
@@ -55,6 +56,7 @@ products:
 
   - name: distribution
     source: >-
+      Run: Distribution 2.8.2.
       Read: distribution/distribution, registry/registry.go and cmd/registry/config-dev.yml (0d6b721).
     when:
       any: [{setting: http.tls.clientcas}, {image: [registry, distribution]}]
@@ -102,6 +104,7 @@ products:
 
   - name: victoriametrics
     source: >-
+      Run: VictoriaMetrics 1.79.5, which has no -mtls.
       Read: VictoriaMetrics/VictoriaMetrics, lib/httpserver/httpserver.go, lib/flagutil/array.go,
       lib/envflag/envflag.go, each app's main.go and docs/victoriametrics/vmagent_enterprise_flags.md
       (b7ef6cc). The default ports of the cluster and of VictoriaLogs are those of their public charts.

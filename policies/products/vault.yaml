@@ -2,6 +2,7 @@ version: 1
 products:
   - name: vault
     source: >-
+      Run: Vault 2.0.1.
       Read: hashicorp/vault, internalshared/listenerutil/listener.go (05aae7c). TLS is on unless
       tls_disable is, and tls_client_ca_file alone demands nothing. OpenBao is taken to do the same.
     when: {setting: listener.tcp}

@@ -37,3 +37,18 @@ products:
       any: [{setting: --master-prov}, {podLabel: virtualcluster-webhook}]
     replicaCa:
       when: {setting: --enable-webhook, is: true}
+
+  - name: rollout-operator
+    source: >-
+      Read: grafana/rollout-operator, cmd/rollout-operator/main.go (d884049).
+    when: {setting: --server-tls.enabled, is: true}
+    server: {image: grafana/rollout-operator}
+    listeners:
+      - role: webhook
+        when: {image: rollout-operator}
+        address: --server-tls.port
+        defaultPort: 8443
+        tls: {always: true}
+        selfSigned: {setting: --server-tls.self-signed-cert.enabled, is: true, default: true}
+        selfSignedName: --server-tls.self-signed-cert.dns-name
+        defaultSelfSignedService: rollout-operator

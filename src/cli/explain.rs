@@ -19,6 +19,10 @@ pub struct Arguments {
     options: Options,
 }
 
+fn is_like_an_id(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+}
+
 pub fn run(arguments: Arguments) -> Result<Status> {
     let plan = plan::build(&config::complete(arguments.options)?)?;
     let policies: Vec<&Description> = plan.policies.iter().map(|(policy, _)| &*policy.description).collect();
@@ -32,9 +36,10 @@ pub fn run(arguments: Arguments) -> Result<Status> {
     let text = match found.as_slice() {
         _ if let Some(product) = product => explain::product(product),
         _ if asked.is_empty() => explain::list(&policies),
-        [] if asked.contains(' ') => {
-            bail!("no policy knows that message; `kubemend check` on the render shows what it can find")
-        }
+        [] if !is_like_an_id(&asked) => bail!(
+            "kubemend does not check this: no policy's fault gives that message. If it is only a state, such as \
+             CrashLoopBackOff, paste the event or log line that tells why"
+        ),
         [] => bail!(
             "unknown policy `{asked}`{}",
             nearest(

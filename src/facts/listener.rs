@@ -1,5 +1,7 @@
 //! A port that a container listens on, and what is known of it.
 
+use wildmatch::WildMatch;
+
 use super::conventions::PortPurpose;
 use super::names::within;
 use super::witness::{Fact, Witness};
@@ -36,6 +38,55 @@ pub struct Listener<'a> {
     /// The path of the certificate that it serves, or of its folder.
     pub certificate: Option<String>,
     pub paths: Vec<&'a str>,
+    pub prefix: Option<PathPrefix<'a>>,
+    pub token: Option<TokenDemand<'a>>,
+    pub self_signed: Option<SelfSigned<'a>>,
+}
+
+/// The path below which all of a server's paths lie.
+#[derive(Clone)]
+pub struct PathPrefix<'a> {
+    /// With a slash before it, and none after.
+    pub path: String,
+    pub redirects_root: bool,
+    pub witness: Witness<'a>,
+}
+
+impl<'a> PathPrefix<'a> {
+    /// From a path or a URL. `None` for the root, and for what is yet to be filled in.
+    pub(super) fn parse(text: &str, redirects_root: bool, witness: Witness<'a>) -> Option<Self> {
+        let path = match text.split_once("://") {
+            Some((_, rest)) => rest.split_once('/')?.1,
+            None => text,
+        };
+        let path = path.trim_matches('/');
+        if path.is_empty() || !path.chars().all(|c| c.is_ascii_alphanumeric() || "/-_.~".contains(c)) {
+            return None;
+        }
+        Some(Self { path: format!("/{path}"), redirects_root, witness })
+    }
+}
+
+#[derive(Clone)]
+pub struct TokenDemand<'a> {
+    /// Patterns, with commas between them.
+    pub open_paths: String,
+    pub witness: Witness<'a>,
+}
+
+impl TokenDemand<'_> {
+    pub fn spares(&self, path: &str) -> bool {
+        let mut patterns = self.open_paths.split(',').map(|pattern| pattern.trim_matches([' ', '"', '\'']));
+        patterns.any(|pattern| WildMatch::new(pattern).matches(path))
+    }
+}
+
+/// A certificate that the server makes for itself, so that no CA in the render verifies it.
+#[derive(Clone)]
+pub struct SelfSigned<'a> {
+    /// The first label of its DNS name, where the row tells.
+    pub service: Option<String>,
+    pub witness: Witness<'a>,
 }
 
 impl<'a> Listener<'a> {
@@ -57,6 +108,9 @@ impl<'a> Listener<'a> {
             password: None,
             certificate: None,
             paths: Vec::new(),
+            prefix: None,
+            token: None,
+            self_signed: None,
         }
     }
 
@@ -77,7 +131,9 @@ impl<'a> Listener<'a> {
     }
 
     pub fn serves(&self, path: &str) -> bool {
-        let path = path.split('?').next().unwrap_or_default().trim_start_matches('/');
+        let path = path.split('?').next().unwrap_or_default();
+        let below_prefix = self.prefix.as_ref().and_then(|prefix| within(path, &prefix.path));
+        let path = below_prefix.unwrap_or(path).trim_start_matches('/');
         self.paths.iter().any(|served| within(path, served.trim_matches('/')).is_some())
     }
 
@@ -104,6 +160,9 @@ impl<'a> Listener<'a> {
             self.needs_server_name |= other.needs_server_name;
             self.role = self.role.or(other.role);
             self.password = self.password.or(other.password);
+            self.prefix = self.prefix.or(other.prefix);
+            self.token = self.token.or(other.token);
+            self.self_signed = self.self_signed.or(other.self_signed);
             self.certificate = self.certificate.or(other.certificate);
             if self.left_ports.is_empty() {
                 self.left_ports = other.left_ports;

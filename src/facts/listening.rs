@@ -3,7 +3,8 @@
 #[cfg(test)]
 mod tests;
 
-use super::listener::{Address, Listener, is_loopback, is_remote};
+use super::listener::{Address, Listener, PathPrefix, SelfSigned, TokenDemand, is_loopback, is_remote};
+use super::names::is_dns_label;
 use super::pod::{Container, Pod};
 use super::product::{Condition, ListenerRow, Product};
 use super::settings::{Scope, Setting, Settings, Truth};
@@ -32,6 +33,8 @@ enum Subject {
     Tls,
     ClientCertificate,
     Password,
+    Token,
+    SelfSigned,
 }
 
 impl Subject {
@@ -41,7 +44,10 @@ impl Subject {
             (Self::Tls, false) => "speaks plain text",
             (Self::ClientCertificate, true) => "demands a client certificate",
             (Self::Password, true) => "demands a password",
-            (Self::ClientCertificate | Self::Password, false) => "admits any client",
+            (Self::Token, true) => "demands a token",
+            (Self::ClientCertificate | Self::Password | Self::Token, false) => "admits any client",
+            (Self::SelfSigned, true) => "signs its own certificate",
+            (Self::SelfSigned, false) => "serves a certificate that it is given",
         }
     }
 }
@@ -150,7 +156,40 @@ impl<'a> Reading<'_, 'a> {
             None => row.default_certificate.clone(),
         };
         listener.paths = row.paths.iter().map(String::as_str).collect();
+        listener.prefix = self.prefix(scope, &listener);
+        listener.token = self.token(scope, &listener);
+        listener.self_signed = self.self_signed(scope, &listener);
         listener
+    }
+
+    fn prefix(&self, scope: &Scope<'_, 'a>, listener: &Listener<'a>) -> Option<PathPrefix<'a>> {
+        let setting = scope.first(&self.row.path_prefix).filter(|setting| !setting.from_secret)?;
+        let mut witness =
+            Witness::new(setting.at, format!("{} gives the server a path prefix", setting.name));
+        witness.doubt = listener.origin.doubt.or(self.doubt(scope, scope.can_be_overridden(&setting)));
+        PathPrefix::parse(&setting.value?, self.row.redirects_root, witness.by_row(&self.product.name))
+    }
+
+    fn token(&self, scope: &Scope<'_, 'a>, listener: &Listener<'a>) -> Option<TokenDemand<'a>> {
+        let demand = self
+            .fact(scope, listener, self.row.token.as_deref(), Subject::Token)
+            .filter(|fact| fact.holds)?;
+        let open_paths = match scope.whole_list(&self.row.open_paths) {
+            Some(setting) => setting.value.filter(|list| !list.contains('$'))?,
+            None => String::new(),
+        };
+        Some(TokenDemand { open_paths, witness: demand.witness })
+    }
+
+    fn self_signed(&self, scope: &Scope<'_, 'a>, listener: &Listener<'a>) -> Option<SelfSigned<'a>> {
+        let fact = self.fact(scope, listener, self.row.self_signed.as_deref(), Subject::SelfSigned);
+        let witness = fact.filter(|fact| fact.holds)?.witness;
+        let service = match scope.first(&self.row.self_signed_name) {
+            Some(setting) if setting.from_secret => None,
+            Some(setting) => setting.value.and_then(|name| Some(name.split('.').next()?.to_owned())),
+            None => self.row.default_self_signed_service.clone(),
+        };
+        Some(SelfSigned { service: service.filter(|name| is_dns_label(name)), witness })
     }
 
     fn missing_tls_is_plain(&self) -> bool {

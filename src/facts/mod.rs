@@ -5,6 +5,7 @@ mod context;
 mod conventions;
 mod datum;
 pub mod exec_probe;
+pub mod image_reference;
 mod label_index;
 mod listener;
 mod listening;

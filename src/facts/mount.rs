@@ -27,7 +27,7 @@ impl<'a> Mount<'a> {
                 continue;
             };
             let volume = pod.volumes().find(|volume| volume.get("name").str() == Some(volume_name));
-            for (kind, source, name) in volume.into_iter().flat_map(volume_sources) {
+            for (kind, source, name) in volume.into_iter().flat_map(Self::sources_of) {
                 let (path, sub_path) = (path.trim_end_matches('/'), mount.get("subPath").str());
                 mounts.push(Self { kind, name, volume_name, path, sub_path, source });
             }
@@ -50,6 +50,21 @@ impl<'a> Mount<'a> {
             }
         }
         handed
+    }
+
+    /// The ConfigMaps and Secrets behind a volume: kind, source and the field that names it.
+    pub fn sources_of(volume: Field<'a>) -> Vec<(Kind, Field<'a>, Field<'a>)> {
+        let mut sources = Vec::new();
+        for holder in std::iter::once(volume).chain(volume.at(&["projected", "sources"]).items()) {
+            for (kind, key) in [(Kind::Secret, "secret"), (Kind::ConfigMap, "configMap")] {
+                let source = holder.get(key);
+                let name = source.get("secretName").present().unwrap_or(source.get("name"));
+                if name.str().is_some() {
+                    sources.push((kind, source, name));
+                }
+            }
+        }
+        sources
     }
 
     pub fn source_name(&self) -> &'a str {
@@ -107,19 +122,4 @@ fn mounted_volumes<'a>(container: Field<'a>) -> impl Iterator<Item = &'a str> {
 fn is_scratch_volume(pod: &Pod<'_>, name: &str) -> bool {
     let mut volumes = pod.volumes();
     volumes.any(|volume| volume.get("name").str() == Some(name) && volume.get("emptyDir").exists())
-}
-
-/// The ConfigMaps and Secrets behind a volume: kind, source and the field that names it.
-fn volume_sources<'a>(volume: Field<'a>) -> Vec<(Kind, Field<'a>, Field<'a>)> {
-    let mut sources = Vec::new();
-    for holder in std::iter::once(volume).chain(volume.at(&["projected", "sources"]).items()) {
-        for (kind, key) in [(Kind::Secret, "secret"), (Kind::ConfigMap, "configMap")] {
-            let source = holder.get(key);
-            let name = source.get("secretName").present().unwrap_or(source.get("name"));
-            if name.str().is_some() {
-                sources.push((kind, source, name));
-            }
-        }
-    }
-    sources
 }

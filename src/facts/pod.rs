@@ -231,6 +231,11 @@ impl<'a> Pod<'a> {
         !listener.from_secret || self.declared(Port::Number(listener.port)).is_some()
     }
 
+    /// As written, with the init containers.
+    pub fn all_containers(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
+        self.spec.get("initContainers").items().chain(self.spec.get("containers").items())
+    }
+
     /// The volumes of the template that the pods get.
     pub fn volumes(&self) -> impl Iterator<Item = Field<'a>> {
         self.spec.get("volumes").items().filter(|volume| !self.is_replaced(*volume))

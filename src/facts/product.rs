@@ -49,6 +49,9 @@ pub struct Product {
     pub reader: Option<Reader>,
     #[serde(default)]
     pub listeners: Embedded<Vec<ListenerRow>>,
+    /// Variables named `…_PORT` that it reads, and that the kubelet sets for a Service of that name.
+    #[serde(default)]
+    pub port_variables: Vec<String>,
     pub client: Option<Box<ClientRow>>,
     pub installed: Option<Box<Installation>>,
     pub replica_ca: Option<Box<ReplicaCa>>,
@@ -147,6 +150,24 @@ pub struct ListenerRow {
     pub unread: Option<Box<Condition>>,
     /// Every path demands a password.
     pub password: Option<Box<Condition>>,
+    /// It demands a bearer token that Kubernetes knows.
+    pub token: Option<Box<Condition>>,
+    /// Settings that list the paths which need no token.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub open_paths: Vec<Key>,
+    /// Settings with a path, or a URL that ends in one, below which all its paths lie.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub path_prefix: Vec<Key>,
+    /// Under a prefix, `/` still answers with a redirect.
+    #[serde(default)]
+    pub redirects_root: bool,
+    /// It signs its own certificate when it starts.
+    pub self_signed: Option<Box<Condition>>,
+    /// Settings that hold the DNS name of that certificate.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub self_signed_name: Vec<Key>,
+    /// The Service that it is for otherwise.
+    pub default_self_signed_service: Option<String>,
     /// Settings that hold the path of the serving certificate, or of its folder.
     #[serde(default, deserialize_with = "one_or_many")]
     pub certificate: Vec<Key>,
@@ -244,6 +265,12 @@ impl Product {
         if self.when.is_none() && self.replica_ca.as_ref().is_some_and(|row| row.when.is_none()) {
             return Err("`replicaCa` needs `when`, or it would apply to every container");
         }
+        if !self.port_variables.is_empty() && self.when.is_none() {
+            return Err("`portVariables` needs `when`, or it would apply to every container");
+        }
+        if !self.port_variables.iter().all(|name| name.ends_with("_PORT")) {
+            return Err("each of `portVariables` ends in _PORT");
+        }
         if !self.confirmed && (self.client.is_some() || self.replica_ca.is_some()) {
             return Err(
                 "`confirmed: false` puts listeners in doubt, and cannot stand beside `client` or `replicaCa`",
@@ -268,6 +295,7 @@ impl Product {
             } = row;
             let of_row = [when, tls, client_certificate, password, also_plain, needs_server_name, unread];
             outermost.extend(of_row.map(Option::as_deref));
+            outermost.extend([row.token.as_deref(), row.self_signed.as_deref()]);
         }
         outermost.extend([self.when.as_deref(), Option::as_ref(&self.server), self.unread.as_deref()]);
         outermost.extend(self.replica_ca.iter().map(|row| row.when.as_deref()));

@@ -292,6 +292,20 @@ impl<'a> Facts<'a> {
         reachable.min_by_key(|listener| (listener.loopback != on_loopback, listener.by_default))
     }
 
+    /// The listener on a port that no call to the pod's address reaches.
+    pub fn only_on_loopback(&'a self, pod: &'a Pod<'a>, port: u16) -> Option<&'a Listener<'a>> {
+        let listener =
+            self.listener(pod, port, true).filter(|_| self.listener(pod, port, false).is_none())?;
+        for container in pod.containers_with(Port::Number(port)) {
+            let is_listening = self.listeners(pod, container).iter().any(|other| other.port == port);
+            // A proxy may bind the same port on the pod's address.
+            if !is_listening && container.declared(Port::Number(port)).is_some() {
+                return None;
+            }
+        }
+        Some(listener)
+    }
+
     pub fn may_be_injected(&self, port: Port<'_>) -> bool {
         self.context.products.iter().flat_map(|product| &product.injects).any(|ports| ports.contains(port))
     }

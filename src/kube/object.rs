@@ -134,12 +134,23 @@ impl<'a> Object<'a> {
         split_api_version(self.api_version).0
     }
 
-    /// Helm installs such a CRD once, and never changes or deletes it.
-    pub fn is_from_crds_folder(&self) -> bool {
+    /// The file that Helm names in a comment above it.
+    fn helm_source(&self) -> &'a str {
         let lines = self.home.into_iter().flat_map(|(document, _)| document.text().lines());
         let mut head = lines.take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
-        let source = head.find_map(|line| line.strip_prefix("# Source: ")).unwrap_or_default();
+        head.find_map(|line| line.strip_prefix("# Source: ")).unwrap_or_default()
+    }
+
+    /// Helm installs such a CRD once, and never changes or deletes it.
+    pub fn is_from_crds_folder(&self) -> bool {
+        let source = self.helm_source();
         source.split('/').any(|folder| folder == "crds") && !source.contains("/templates/")
+    }
+
+    /// The top chart, if Helm has rendered it from a template.
+    pub fn chart_of_template(&self) -> Option<&'a str> {
+        let source = self.helm_source();
+        if source.contains("/templates/") { source.split('/').next() } else { None }
     }
 
     pub fn is_cluster_wide(&self) -> bool {

@@ -25,9 +25,31 @@ impl<'a> Endpoint<'a> {
         self.at.get("scheme").str().is_some_and(|scheme| scheme.eq_ignore_ascii_case("https"))
     }
 
+    pub fn path(self) -> &'a str {
+        self.at.get("path").str().unwrap_or("/metrics")
+    }
+
+    pub fn has_client_certificate(self, graph: &'a Graph<'a>) -> bool {
+        let mut configs = self.scrape_classes(graph).chain([self.at]).map(|holder| holder.get("tlsConfig"));
+        configs.any(|tls| tls.get("cert").exists() || tls.get("certFile").exists())
+    }
+
     /// Whether a relabeling decides its address or scheme, rather than the endpoint's own fields.
     pub fn is_redirected(self, graph: &'a Graph<'a>) -> bool {
-        relabels_address(self.at) || self.scrape_classes(graph).any(relabels_address)
+        self.relabels(graph, &["__address__", "__scheme__"])
+    }
+
+    /// Whether it or its scrape class has a relabeling that writes one of these labels.
+    pub fn relabels(self, graph: &'a Graph<'a>, labels: &[&str]) -> bool {
+        for holder in self.scrape_classes(graph).chain([self.at]) {
+            for rule in holder.get("relabelings").items().chain(holder.get("relabelConfigs").items()) {
+                let written = rule.get("targetLabel").str().or(rule.get("target_label").str());
+                if written.is_some_and(|label| labels.contains(&label)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// The classes that the render's Prometheus objects would apply to this endpoint.
@@ -35,17 +57,6 @@ impl<'a> Endpoint<'a> {
         let definitions = graph.links_from(self.at.object).iter().filter_map(|link| link.definition.as_ref());
         definitions.flat_map(|definition| definition.found.iter().copied())
     }
-}
-
-/// Whether an endpoint or a scrape class has a relabeling that writes the address or the scheme.
-fn relabels_address(holder: Field<'_>) -> bool {
-    for rule in holder.get("relabelings").items().chain(holder.get("relabelConfigs").items()) {
-        let label = rule.get("targetLabel").str().or(rule.get("target_label").str());
-        if matches!(label, Some("__address__" | "__scheme__")) {
-            return true;
-        }
-    }
-    false
 }
 
 impl<'a> Graph<'a> {

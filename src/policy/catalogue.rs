@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::definition::{Check, Policy, Rule};
-use super::{certificates, probes, routes, scrapes, shape, upgrades, workloads};
+use super::{certificates, pods, probes, routes, scrapes, shape, upgrades, workloads};
 use crate::yaml::Embedded;
 
 /// Each with what it checks beside its dangling links. Of two repairs that touch the same place, the
@@ -22,9 +22,10 @@ const CHECKS: &[(&str, &[Check])] = &[
     ("probe-mtls", &[probes::mtls::check]),
     ("probe-scheme", &[probes::scheme::check, probes::exec::check_scheme]),
     ("probe-auth", &[probes::auth::check]),
-    ("service-target-port", &[routes::service_target_port::check]),
+    ("probe-path", &[probes::path::check]),
+    ("service-target-port", &[routes::service_target_port::check, routes::left_behind::check_services]),
     ("service-selector", &[routes::service_selector::check]),
-    ("service-address", &[routes::service_address::check]),
+    ("service-address", &[routes::service_address::check, routes::pod_address::check]),
     ("route-backend", &[routes::gateway::check_backend_grants, routes::istio::check_subsets]),
     ("route-scheme", &[routes::scheme::check]),
     ("route-tls", &[routes::tls::check, routes::gateway::check_certificate_grants]),
@@ -32,10 +33,13 @@ const CHECKS: &[(&str, &[Check])] = &[
         "route-parent",
         &[routes::gateway::check_listeners, routes::istio::check_hosts, routes::istio::check_ports],
     ),
-    ("monitor-port", &[]),
+    ("monitor-port", &[routes::left_behind::check_monitors]),
     ("monitor-selector", &[scrapes::selector::check]),
     ("monitor-scheme", &[scrapes::scheme::check]),
     ("monitor-server-name", &[scrapes::server_name::check]),
+    ("monitor-path", &[scrapes::path::check]),
+    ("monitor-auth", &[scrapes::auth::check]),
+    ("monitor-timeout", &[scrapes::timeout::check]),
     ("inject-ca", &[certificates::inject_ca::check]),
     ("certificate-dns-names", &[certificates::dns_names::check]),
     ("certificate-issuer", &[certificates::issuer::check]),
@@ -43,15 +47,19 @@ const CHECKS: &[(&str, &[Check])] = &[
     ("webhook-service", &[]),
     ("webhook-certificate", &[certificates::webhook::check]),
     ("webhook-replica-ca", &[certificates::replica_ca::check]),
-    ("config-reference", &[]),
-    ("volume-reference", &[workloads::volume::check]),
+    ("config-reference", &[pods::sub_path::check]),
+    ("volume-reference", &[workloads::volume::check, workloads::volume::check_claims]),
     ("service-account", &[]),
     ("rbac-binding", &[]),
     ("statefulset-service", &[workloads::statefulset_service::check]),
-    ("network-policy", &[routes::network_policy::check]),
+    ("network-policy", &[routes::network_policy::check, routes::network_policy::check_scrapers]),
     ("scale-target", &[workloads::scale_target::check]),
     ("disruption-budget", &[workloads::disruption_budget::check]),
     ("workload-selector", &[workloads::selector::check]),
+    ("pod-start", &[pods::start::check, pods::image::check, pods::late_variable::check]),
+    ("service-link", &[pods::service_link::check]),
+    ("rollout-deadlock", &[workloads::rollout::check]),
+    ("install-order", &[workloads::install_order::check]),
     ("hook-order", &[workloads::hook_order::check]),
     ("immutable-field", &[upgrades::immutable_field::check]),
     (upgrades::loss::ID, &[upgrades::loss::check]),

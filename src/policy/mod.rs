@@ -5,6 +5,8 @@ mod catalogue;
 mod certificates;
 pub mod dangling;
 mod definition;
+mod pods;
+mod prefix;
 mod probes;
 mod routes;
 mod scrapes;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::facts::product::Product;
+use crate::facts::settings::Key;
 use crate::policy::Description;
 use crate::yaml::printable;
 
@@ -28,6 +29,11 @@ pub fn in_full(policy: &Description) -> String {
     text
 }
 
+fn settings_for(what: &str, keys: &[Key]) -> Option<String> {
+    let settings: Vec<String> = keys.iter().map(|key| format!("`{key}`")).collect();
+    if settings.is_empty() { None } else { Some(format!("{what} is set by {}", settings.join(" or "))) }
+}
+
 /// Where a product's row comes from, and the settings that it reads.
 pub fn product(product: &Product) -> String {
     let mut text = format!("## {}\n\nSource: {}\n", printable(&product.name), printable(&product.source));
@@ -35,14 +41,17 @@ pub fn product(product: &Product) -> String {
         text.push_str("\nNo source confirms this row, so a repair that rests on it is unsafe.\n");
     }
     for row in product.listeners.iter() {
-        let settings: Vec<String> = row.address.iter().map(|key| format!("`{key}`")).collect();
         let defaults: Vec<String> = row.default_port.iter().map(u16::to_string).collect();
         let facts = [
-            (!settings.is_empty()).then(|| format!("its address is set by {}", settings.join(" or "))),
+            settings_for("its address", &row.address),
             (!defaults.is_empty()).then(|| format!("its default port is {}", defaults.join(" or "))),
             row.tls.as_ref().map(|when| format!("it speaks TLS {when}")),
             row.client_certificate.as_ref().map(|when| format!("it demands a client certificate {when}")),
             row.password.as_ref().map(|when| format!("it demands a password {when}")),
+            row.token.as_ref().map(|when| format!("it demands a token {when}")),
+            row.self_signed.as_ref().map(|when| format!("it signs its own certificate {when}")),
+            settings_for("that certificate's name", &row.self_signed_name),
+            settings_for("its path prefix", &row.path_prefix),
             (!row.paths.is_empty()).then(|| format!("it answers {}", row.paths.join(", "))),
         ];
         let _ = writeln!(
@@ -51,6 +60,10 @@ pub fn product(product: &Product) -> String {
             row.role.map_or(String::new(), |role| format!(" for {}", role.label()))
         );
         facts.into_iter().flatten().for_each(|fact| text.push_str(&format!("- {}\n", printable(&fact))));
+    }
+    if !product.port_variables.is_empty() {
+        let variables = printable(&product.port_variables.join(", "));
+        let _ = writeln!(text, "\nIt reads {variables}: see `kubemend explain service-link`.");
     }
     if let Some(ports) = &product.injects {
         let _ = writeln!(
@@ -72,21 +85,35 @@ pub fn product(product: &Product) -> String {
     text
 }
 
+/// Letters and digits alone, since quotes and line breaks change on the way through logs.
+fn plain(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+fn holds_in_order(mut text: &str, parts: &[String]) -> bool {
+    for part in parts {
+        let Some((_, rest)) = text.split_once(part.as_str()) else { return false };
+        text = rest;
+    }
+    true
+}
+
 /// The policies whose fault can cause a pasted error message, or part of one. The likeliest,
 /// which has the longest match and lists it earliest, comes first.
 pub fn causes<'p>(policies: &[&'p Description], pasted: &str) -> Vec<&'p Description> {
     const SHORTEST: usize = 8;
-    let plain = |text: &str| -> String {
-        text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
-    };
+    // An ellipsis stands for what varies, such as a name.
     let pieces: Vec<String> = pasted.replace("...", "…").split('…').map(plain).collect();
     let pasted = pieces.concat();
     let overlap = |message: &String| {
-        // An ellipsis stands for what varies, such as a name.
         let parts: Vec<String> = message.split('…').map(plain).collect();
-        let whole = parts.iter().all(|part| pasted.contains(part)).then(|| parts.concat().len());
-        whole.or((pasted.len() >= SHORTEST && pieces.iter().all(|piece| parts.concat().contains(piece)))
-            .then_some(pasted.len()))
+        let known = parts.concat();
+        if holds_in_order(&pasted, &parts) {
+            return Some(known.len());
+        }
+        // A small part of a message, such as `connection refused`, has other causes too.
+        let is_most_of_it = pasted.len() >= SHORTEST && pasted.len() * 3 >= known.len();
+        if is_most_of_it && holds_in_order(&known, &pieces) { Some(pasted.len()) } else { None }
     };
     let rank = |policy: &'p Description| {
         let matches = policy

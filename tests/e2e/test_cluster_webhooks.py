@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from lab import cert_manager, kubelet, percona_operator, pod
+from lab import cert_manager, percona_operator, pod, workload
 from lab.cluster import Cluster, definition
 from lab.process import eventually, free_port
 from support import Object, container, find, fixture_input
@@ -44,7 +44,7 @@ def deployed(cluster: Cluster, namespace: str, render: list[Object]) -> Iterator
     secrets = cert_manager.issue(render)
     cluster.apply(cert_manager.inject(render, secrets), namespace)
     controller = find(render, "Deployment")
-    served = kubelet.mounts(controller, secrets)[kubelet.flag(container(controller), "--webhook-cert-path")]
+    served = workload.mounts(controller, secrets)[workload.flag(container(controller), "--webhook-cert-path")]
     service = cluster.get("service", f"{namespace}-webhook", f"--namespace={namespace}")["spec"]
     with pod.serving(service["clusterIP"], service["ports"][0]["port"], [served]):
         yield
@@ -111,7 +111,7 @@ def percona(cluster: Cluster, namespace: str, render: list[Object]) -> Iterator[
     secrets = cert_manager.issue(render)
     operator = find(render, "Deployment")
     # The pods start only if every Secret that they mount gets written.
-    kubelet.mounts(operator, secrets)
+    workload.mounts(operator, secrets)
     replicas = percona_operator.start_replicas(operator, namespace, secrets)
     port = free_port()
     cluster.kubectl("delete", "service", percona_operator.SERVICE, f"--namespace={namespace}", "--ignore-not-found")

@@ -1,47 +1,24 @@
-"""A real Prometheus, probed and scraping, before and after kubemend."""
+"""A real Prometheus, scraping before and after kubemend."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
 import pytest
 
-from lab import cert_manager, kubelet, pod, prometheus, prometheus_operator
-from lab.process import LOOPBACK, eventually, free_port
-from support import Object, container, find, fixture_input
+from lab import cert_manager, pod, prometheus, prometheus_operator, workload
+from lab.cluster import Cluster
+from lab.process import LOOPBACK, free_port
+from support import Object, container, find, fixture_input, run
 
 Render = Callable[..., list[Object]]
-
-
-def test_probes_pass_while_client_certificates_stay_required(mend: Render, tmp_path: Path) -> None:
-    render = fixture_input("probe-mtls/mends-prometheus-version-given")
-    before = find(render, "Prometheus")
-    after = find(mend(render, "--assume=prometheus-operator=0.91.0"), "Prometheus")
-    assert after["spec"]["web"] == before["spec"]["web"]
-
-    with prometheus.start(tmp_path / "server", web=prometheus_operator.web_config(after, tmp_path / "tls")) as server:
-
-        def failures(resource: Object) -> list[str | None]:
-            probed = prometheus_operator.container(resource)
-            return [
-                kubelet.probe(probed, kind, {prometheus_operator.PORT: server.port})
-                for kind in prometheus_operator.PROBES
-            ]
-
-        def logs_three_refusals() -> None:
-            assert server.log.read_text().count("client didn't provide a certificate") == 3
-
-        assert all(failures(before))
-        eventually(logs_three_refusals)
-        assert failures(after) == [None, None, None]
-
-    assert all(failures(after)), "the mended probes must still notice a server that is gone"
 
 
 def scrape(render: list[Object], folder: Path) -> Object:
     """What Prometheus makes of the render's ServiceMonitor, against the certificate that the pod serves."""
     secrets = cert_manager.issue(render)
     controller = find(render, "Deployment")
-    served = kubelet.mounts(controller, secrets)[kubelet.flag(container(controller), "--metrics-cert-path")]
+    served = workload.mounts(controller, secrets)[workload.flag(container(controller), "--metrics-cert-path")]
     port = free_port()
     job = prometheus_operator.scrape_job(find(render, "ServiceMonitor"), f"{LOOPBACK}:{port}", secrets, folder / "ca")
     assert not job["tls_config"]["insecure_skip_verify"]
@@ -70,3 +47,56 @@ def test_the_scrape_comes_up(render_chart: Render, mend: Render, change: Object,
     assert before["health"] == "down" and error in before["lastError"]
     after = scrape(mend(render), tmp_path / "after")
     assert (after["health"], after["lastError"]) == ("up", "")
+
+
+def policy_for(kubemend: Path, message: str) -> str:
+    return run([kubemend, "explain", "--", message], env={}).stdout.splitlines()[0].removeprefix("## ")
+
+
+def test_a_scrape_below_a_prefix_comes_up(mend: Render, kubemend: Path, tmp_path: Path) -> None:
+    render = fixture_input("monitor-path/mends-operators-route-prefix")
+    with prometheus.start(tmp_path / "target", flags=["--web.route-prefix=/prom"]) as target:
+
+        def scraped(objects: list[Object], folder: str) -> Object:
+            monitor, address = find(objects, "ServiceMonitor"), f"{LOOPBACK}:{target.port}"
+            job = prometheus_operator.scrape_job(monitor, address, {}, tmp_path / "ca")
+            with prometheus.start(tmp_path / folder, job=job) as server:
+                return server.scraped_target()
+
+        assert policy_for(kubemend, scraped(render, "before")["lastError"]) == "monitor-path"
+        assert scraped(mend(render), "after")["health"] == "up"
+
+
+def test_prometheus_takes_the_mended_timeout(mend: Render, kubemend: Path, tmp_path: Path) -> None:
+    def start(objects: list[Object], folder: str) -> None:
+        [endpoint] = find(objects, "ServiceMonitor")["spec"]["endpoints"]
+        job = {"job_name": "a", "scrape_interval": endpoint["interval"], "scrape_timeout": endpoint["scrapeTimeout"]}
+        with prometheus.start(tmp_path / folder, job=job):
+            pass
+
+    render = fixture_input("monitor-timeout/mends-longer-than-interval")
+    with pytest.raises(RuntimeError) as refusal:
+        start(render, "before")
+    assert policy_for(kubemend, str(refusal.value)) == "monitor-timeout"
+    start(mend(render), "after")
+
+
+def test_a_token_brings_the_scrape_of_a_real_api_server_up(
+    cluster: Cluster, mend: Render, kubemend: Path, tmp_path: Path
+) -> None:
+    """It demands a token as metrics-server does, by the same library."""
+    access = json.loads(cluster.kubeconfig.read_text())
+    address = access["clusters"][0]["cluster"]["server"].removeprefix("https://")
+
+    def scraped(objects: list[Object], folder: str) -> Object:
+        monitor = find(objects, "ServiceMonitor")
+        job = prometheus_operator.scrape_job(monitor, address, {}, tmp_path / "ca")
+        job |= {"scrape_interval": "3s"}
+        if "bearerTokenFile" in monitor["spec"]["endpoints"][0]:
+            job["bearer_token"] = access["users"][0]["user"]["token"]
+        with prometheus.start(tmp_path / folder, job=job) as server:
+            return server.scraped_target()
+
+    render = fixture_input("monitor-auth/holds-another-path-is-allowed")
+    assert policy_for(kubemend, scraped(render, "before")["lastError"]) == "monitor-auth"
+    assert scraped(mend(render, "--unsafe-fixes"), "after")["health"] == "up"

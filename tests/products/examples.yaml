@@ -82,7 +82,7 @@ controller-runtime:
     container:
       image: example.com/operator
       args: ["--health-probe-bind-address=:8081", "--metrics-bind-address=:8443", --metrics-secure, --webhook-cert-path=/c, --webhook-port=9444]
-    expect: [8081 plain, 8443 tls, 9444 tls]
+    expect: [8081 plain, 8443 tls token, 9444 tls]
   - about: its code may set another webhook port
     container: {image: example.com/operator, args: [--webhook-cert-path=/c]}
     expect: ["9443? tls?"]
@@ -632,3 +632,41 @@ zot:
     container: {image: "ghcr.io/project-zot/zot:v2.1.12"}
     files: *zot
     expect: [5000 tls]
+
+spring-context-path:
+  - about: the management port has no prefix
+    container:
+      image: example.com/console:1.0
+      env: [{name: SERVER_SERVLET_CONTEXT_PATH, value: /console/}, {name: MANAGEMENT_SERVER_PORT, value: "9090"}]
+    expect: ["8080? /console?", "9090?"]
+
+rollout-operator:
+  - about: it signs its own certificate by default
+    container: {image: "grafana/rollout-operator:v0.29.0", args: [-server-tls.enabled=true]}
+    expect: [8443 tls self-signed]
+  - about: unless that is off
+    container:
+      image: grafana/rollout-operator:v0.29.0
+      args: [-server-tls.enabled=true, -server-tls.self-signed-cert.enabled=false]
+    expect: [8443 tls]
+
+osixia-openldap:
+  - about: from 1.4.0
+    container: {image: "osixia/openldap:1.5.0"}
+    expect: [reads LDAP_PORT LDAPS_PORT]
+  - about: not before
+    container: {image: "osixia/openldap:1.3.0"}
+    expect: []
+
+confluent-kafka:
+  - about: the image's own script
+    container: {image: "confluentinc/cp-kafka:7.6.0"}
+    expect: [reads KAFKA_PORT KAFKA_ADVERTISED_PORT]
+  - about: a shell may unset them
+    container: {image: "confluentinc/cp-kafka:7.6.0", command: [sh, -c, "exec /scripts/start"]}
+    expect: []
+
+confluent-schema-registry:
+  - about: the image's own script
+    container: {image: "confluentinc/cp-schema-registry:7.6.0"}
+    expect: [reads SCHEMA_REGISTRY_PORT]

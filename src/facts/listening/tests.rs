@@ -1,4 +1,4 @@
-//! Every built-in product row, on the examples of `tests/products/examples.yaml`.
+//! Every built-in product row, on the examples of `tests/products`.
 
 use std::collections::BTreeMap;
 
@@ -25,10 +25,22 @@ struct Example {
     #[serde(default)]
     objects: Vec<Value>,
     expect: Vec<String>,
+    /// For `scripts/e2e`, which compares the real server with `expect`.
+    #[serde(default, rename = "run")]
+    _run: Value,
 }
 
 fn examples() -> BTreeMap<String, Vec<Example>> {
-    serde_yaml::from_str(include_str!("../../../tests/products/examples.yaml")).unwrap()
+    let mut all: BTreeMap<String, Vec<Example>> = BTreeMap::new();
+    for file in [
+        include_str!("../../../tests/products/examples.yaml"),
+        include_str!("../../../tests/products/run.yaml"),
+    ] {
+        for (row, examples) in serde_yaml::from_str::<BTreeMap<String, Vec<Example>>>(file).unwrap() {
+            all.entry(row).or_default().extend(examples);
+        }
+    }
+    all
 }
 
 impl Example {
@@ -66,8 +78,10 @@ impl Example {
         for (pod, container) in facts.containers() {
             for listener in facts.listeners(pod, container) {
                 let tls = listener.tls.iter().map(|fact| &fact.witness);
-                let rows =
-                    Vec::from_iter(tls.chain([&listener.origin]).filter_map(|witness| witness.product));
+                let prefix = listener.prefix.iter().map(|prefix| &prefix.witness);
+                let rows = Vec::from_iter(
+                    tls.chain(prefix).chain([&listener.origin]).filter_map(|witness| witness.product),
+                );
                 found.push((rows.join(" "), describe(listener)));
             }
             for probe in exec_probe::all(&facts, pod, container) {
@@ -96,6 +110,9 @@ fn describe(listener: &Listener<'_>) -> String {
     }
     words.extend(listener.demands_certificate(true).map(|witness| marked("client-certificate", witness)));
     words.extend(listener.password.iter().map(|witness| marked("password", witness)));
+    words.extend(listener.token.iter().map(|token| marked("token", &token.witness)));
+    words.extend(listener.self_signed.iter().map(|signed| marked("self-signed", &signed.witness)));
+    words.extend(listener.prefix.iter().map(|prefix| marked(&prefix.path, &prefix.witness)));
     words.join(" ")
 }
 
@@ -103,7 +120,7 @@ fn marked(word: &str, witness: &Witness<'_>) -> String {
     if witness.doubt.is_some() { format!("{word}?") } else { word.to_owned() }
 }
 
-/// What a row's `installed`, `replicaCa` and `injects` say.
+/// What a row's `installed`, `replicaCa`, `portVariables` and `injects` say.
 fn other_facts<'a>(
     facts: &'a Facts<'a>,
     product: &Product,
@@ -119,6 +136,12 @@ fn other_facts<'a>(
         let scope = Scope::new(&settings, product);
         if product.when.iter().chain(&row.when).all(|when| scope.holds(when)) {
             found.push("mints a CA".to_owned());
+        }
+    }
+    if !product.port_variables.is_empty() {
+        let settings = facts.settings(pod, container.field);
+        if product.when.iter().all(|when| Scope::new(&settings, product).holds(when)) {
+            found.push(format!("reads {}", product.port_variables.join(" ")));
         }
     }
     for probe in &container.probes {

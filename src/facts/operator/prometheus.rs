@@ -5,7 +5,7 @@ use super::installed::Installed;
 use super::labels;
 use super::overrides::{http_probe, named, overridden};
 use crate::facts::conventions::PortPurpose;
-use crate::facts::listener::Listener;
+use crate::facts::listener::{Listener, PathPrefix};
 use crate::facts::pod::{Container, DeclaredPort, Pod};
 use crate::facts::probe::PROBE_KINDS;
 use crate::facts::witness::{Fact, Witness};
@@ -14,6 +14,7 @@ use crate::kube::{Field, Kind, Labels, Object, Port};
 pub const OPERATOR: &str = "prometheus-operator";
 const RELOADER: &str = "config-reloader";
 pub const RELOADER_PORT: u16 = 8080;
+const RELOADER_DEPENDS_ON_VERSION: &str = "the config reloader speaks TLS only from 0.71; state the version with --assume prometheus-operator=VERSION";
 const WITHOUT_STARTUP: &[&str] = &["readinessProbe", "livenessProbe"];
 /// The values of `clientAuthType` that refuse a client with no certificate.
 const DEMANDING: [&str; 3] = ["RequireAndVerifyClientCert", "RequireAnyClientCert", "RequireClientCert"];
@@ -23,6 +24,8 @@ struct Generated<'a> {
     name: &'a str,
     port_name: &'a str,
     port: u16,
+    /// What stands for its port in the resource.
+    port_at: Field<'a>,
     probes: &'static [&'static str],
     /// Whether the operator turns its probes to HTTPS under `web.tlsConfig`.
     probes_follow_tls: bool,
@@ -31,9 +34,9 @@ struct Generated<'a> {
 pub(super) fn pod<'a>(installed: &Installed<'a>, resource: &'a Object<'a>) -> Pod<'a> {
     let spec = resource.spec();
     let server = server(resource);
-    let mut containers = vec![container(spec, &server)];
-    if let Some(reloader) = probed_reloader(installed) {
-        containers.push(container(spec, &reloader));
+    let mut containers = vec![container(spec, &server, server_listener(spec, server.port))];
+    if installed.is_at_least(OPERATOR, 0, 43) != Some(false) {
+        containers.push(container(spec, &reloader(installed, resource), reloader_listener(installed, spec)));
     }
     for written in spec.get("containers").items() {
         let Some(name) = written.get("name").str() else { continue };
@@ -45,37 +48,44 @@ pub(super) fn pod<'a>(installed: &Installed<'a>, resource: &'a Object<'a>) -> Po
 }
 
 fn server<'a>(resource: &'a Object<'a>) -> Generated<'a> {
-    let port_name = resource.spec().get("portName").str().unwrap_or("web");
+    let port_at = resource.spec().get("portName");
+    let port_name = port_at.str().unwrap_or("web");
     if resource.kind != Kind::Alertmanager {
         return Generated {
             name: "prometheus",
             port_name,
             port: 9090,
+            port_at,
             probes: &PROBE_KINDS,
             probes_follow_tls: true,
         };
     }
     let probes = if resource.spec().get("listenLocal").is_true() { &[] } else { WITHOUT_STARTUP };
-    Generated { name: "alertmanager", port_name, port: 9093, probes, probes_follow_tls: true }
+    Generated { name: "alertmanager", port_name, port: 9093, port_at, probes, probes_follow_tls: true }
 }
 
-/// From 0.71 the reloader serves with the same web config, but its probes stay on plain HTTP.
-fn probed_reloader<'a>(installed: &Installed<'a>) -> Option<Generated<'a>> {
-    if !has_reloader_probes(installed) || installed.is_at_least(OPERATOR, 0, 71) != Some(true) {
-        return None;
-    }
-    let has_startup_probe = installed.is_at_least(OPERATOR, 0, 84) == Some(true);
-    Some(Generated {
+/// Its probes stay on plain HTTP, and so only matter from 0.71, where it serves with the server's web config.
+fn reloader<'a>(installed: &Installed<'a>, resource: &'a Object<'a>) -> Generated<'a> {
+    let probes = if !has_reloader_probes(installed) || installed.is_at_least(OPERATOR, 0, 71) != Some(true) {
+        &[]
+    } else if installed.is_at_least(OPERATOR, 0, 84) == Some(true) {
+        &PROBE_KINDS
+    } else {
+        WITHOUT_STARTUP
+    };
+    let port_at = resource.root().get("kind");
+    Generated {
         name: RELOADER,
         port_name: "reloader-web",
         port: RELOADER_PORT,
-        probes: if has_startup_probe { &PROBE_KINDS } else { WITHOUT_STARTUP },
+        port_at,
+        probes,
         probes_follow_tls: false,
-    })
+    }
 }
 
 /// The generated container, with the user's entry of the same name merged in.
-fn container<'a>(spec: Field<'a>, generated: &Generated<'a>) -> Container<'a> {
+fn container<'a>(spec: Field<'a>, generated: &Generated<'a>, listener: Listener<'a>) -> Container<'a> {
     let written = named(spec.get("containers"), generated.name);
     let is_local = spec.get("listenLocal").is_true();
     let tls = spec.at(&["web", "tlsConfig"]);
@@ -103,10 +113,10 @@ fn container<'a>(spec: Field<'a>, generated: &Generated<'a>) -> Container<'a> {
             name: Some(generated.port_name),
             number: generated.port,
             protocol: "TCP",
-            at: spec.get("portName"),
+            at: generated.port_at,
         });
     }
-    container.listeners = vec![listener(spec, generated.port, is_local)].into();
+    container.listeners = vec![listener].into();
     container
 }
 
@@ -139,12 +149,42 @@ fn pod_labels<'a>(resource: &'a Object<'a>, name: &'a str) -> Labels<'a> {
     Labels { pairs, runtime_keys }
 }
 
-fn listener(spec: Field<'_>, port: u16, loopback: bool) -> Listener<'_> {
+fn server_listener(spec: Field<'_>, port: u16) -> Listener<'_> {
+    let route_prefix = spec.get("routePrefix");
+    let witness = Witness::new(route_prefix, "routePrefix gives the server a path prefix").by_row(OPERATOR);
+    Listener {
+        prefix: PathPrefix::parse(route_prefix.str().unwrap_or_default(), true, witness),
+        paths: vec!["/metrics", "/-/"],
+        ..with_web_config(spec, port)
+    }
+}
+
+fn reloader_listener<'a>(installed: &Installed<'a>, spec: Field<'a>) -> Listener<'a> {
+    let mut listener = Listener { role: Some(PortPurpose::Admin), ..with_web_config(spec, RELOADER_PORT) };
+    match installed.is_at_least(OPERATOR, 0, 71) {
+        Some(true) => {}
+        Some(false) => {
+            listener.client_certificate = None;
+            if let Some(tls) = &mut listener.tls {
+                tls.holds = false;
+                tls.witness.says = "before 0.71, the operator's config reloader ignores this".to_owned();
+            }
+        }
+        None => {
+            for fact in listener.tls.iter_mut().chain(&mut listener.client_certificate) {
+                fact.witness.doubt = Some(RELOADER_DEPENDS_ON_VERSION);
+            }
+        }
+    }
+    listener
+}
+
+fn with_web_config(spec: Field<'_>, port: u16) -> Listener<'_> {
     let tls = spec.at(&["web", "tlsConfig"]);
     let client_auth = tls.get("clientAuthType");
     let demands = client_auth.str().is_some_and(|kind| DEMANDING.contains(&kind));
     Listener {
-        loopback,
+        loopback: spec.get("listenLocal").is_true(),
         role: Some(PortPurpose::Web),
         // Without web.tlsConfig, a mesh or an added proxy may still terminate TLS on this port.
         tls: tls.present().map(|tls| Fact {

@@ -82,6 +82,15 @@ impl<'a> Settings<'a> {
         self.env.variables.named(name).is_some()
     }
 
+    /// Whether an `envFrom` in the render brings it.
+    pub fn imports_variable(&self, name: &str) -> bool {
+        self.env.variables.is_imported(name)
+    }
+
+    pub fn imports_unseen_variables(&self) -> bool {
+        self.env.incomplete
+    }
+
     pub fn contains(&self, part: &str) -> bool {
         self.values().chain(self.files.iter().map(|file| &*file.text)).any(|text| text.contains(part))
     }

@@ -121,6 +121,11 @@ impl<'s, 'a> Scope<'s, 'a> {
         keys.iter().find_map(|key| self.get(key))
     }
 
+    /// As `first`, for a list whose items are not one for each address.
+    pub fn whole_list(&self, keys: &[Key]) -> Option<Setting<'a>> {
+        Self { address_index: None, ..self.clone() }.first(keys)
+    }
+
     /// The value of the `--db-host` beside a `--db-port`.
     pub fn host_beside(&self, port: &Setting<'a>) -> Option<&str> {
         let folded = key::fold(&port.name);

@@ -102,6 +102,10 @@ impl<'a> Variables<'a> {
         self.stated.named(name).or_else(|| self.imported.named(name))
     }
 
+    pub fn is_imported(&self, name: &str) -> bool {
+        self.imported.named(name).is_some()
+    }
+
     /// The last whose name folds to this.
     pub fn folded(&self, name: &str) -> Option<&Setting<'a>> {
         self.stated.folded(name).or_else(|| self.imported.folded(name))

@@ -3,6 +3,7 @@
 
 use serde_json::{Value, json};
 
+use super::trust::{self, OTHER_INJECTORS};
 use crate::facts::names::covers;
 use crate::facts::{Datum, Witness};
 use crate::finding::{Change, Finding, NEEDS_NAMESPACE, Proof, Proposal};
@@ -13,12 +14,6 @@ use crate::links::{Authority, Call, Graph, INJECT_FROM, INJECT_FROM_SECRET};
 
 const RETIRED_INJECT_FROM: &str = "certmanager.k8s.io/inject-ca-from";
 const ALLOW_DIRECT: &str = "cert-manager.io/allow-direct-injection";
-/// With one of these, something else fills in the bundle.
-const OTHER_INJECTORS: [&str; 3] = [
-    "cert-manager.io/inject-apiserver-ca",
-    "service.beta.openshift.io/inject-cabundle",
-    "service.alpha.openshift.io/inject-cabundle",
-];
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let calls: Vec<Call<'a>> = graph.calls().collect();
@@ -48,7 +43,7 @@ impl<'a> Injection<'_, 'a> {
         } else if from.str().is_some() {
             self.wrong_authority(from, self.graph.injected(self.caller)?)
         } else {
-            self.missing()
+            self.missing().or_else(|| trust::absent(self.graph, self.calls))
         }
     }
 

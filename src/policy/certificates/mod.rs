@@ -5,4 +5,5 @@ pub mod dns_names;
 pub mod inject_ca;
 pub mod issuer;
 pub mod replica_ca;
+mod trust;
 pub mod webhook;

@@ -1,15 +1,16 @@
 //! A caBundle does not verify the serving certificate, the certificate lacks the Service's name,
-//! or the bundle is a placeholder that breaks a CRD.
+//! or the bundle is a placeholder.
 
 use base64::Engine;
 
+use super::trust::{self, gets_its_bundle_later, is_injected};
 use crate::facts::Witness;
 use crate::facts::names::covers;
 use crate::facts::x509::Bundle;
 use crate::finding::{Change, Finding, Proof};
 use crate::infer::{Material, Served, Strength};
-use crate::kube::{Field, Kind, is_filled_in_later};
-use crate::links::{Call, Graph, INJECT_FROM, INJECT_FROM_SECRET};
+use crate::kube::Field;
+use crate::links::{Call, Graph};
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let verified = graph.calls().filter(|call| !call.skips_verification());
@@ -17,7 +18,7 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
 }
 
 fn check_call<'a>(graph: &'a Graph<'a>, call: &Call<'a>) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut findings = Vec::from_iter(signed_for_another(graph, call));
     let trusted = call.trusted();
     let mut has_bundle = trusted.is_some();
     if let Some(served) = Served::to(graph, *call)
@@ -42,29 +43,26 @@ fn check_call<'a>(graph: &'a Graph<'a>, call: &Call<'a>) -> Vec<Finding> {
         }
     }
     if !has_bundle {
-        findings.extend(placeholder(call));
+        findings.extend(trust::placeholder(graph, call));
     }
     findings
 }
 
-fn is_injected(call: &Call<'_>) -> bool {
-    let mut keys = [INJECT_FROM, INJECT_FROM_SECRET].into_iter();
-    keys.any(|key| call.caller.annotation(key).str().is_some_and(|from| from.contains('/')))
-}
-
-/// By a variable, by OpenShift, or by a controller that may write to the caller.
-fn gets_its_bundle_later<'a>(graph: &'a Graph<'a>, call: &Call<'a>) -> bool {
-    if call.ca_bundle().str().is_some_and(is_filled_in_later) {
-        return true;
-    }
-    let mut annotations = call.caller.root().at(&["metadata", "annotations"]).entries();
-    if annotations.any(|(key, value)| key.contains("inject") && value.str() != Some("none")) {
-        return true;
-    }
-    let Some(service) = call.service else { return false };
-    let resource = format!("{}s.{}", call.caller.kind_name.to_ascii_lowercase(), call.caller.group());
-    let mut pods = service.pods.iter();
-    pods.any(|pod| ["patch", "update"].iter().any(|verb| graph.permission(pod, verb, &resource).is_some()))
+/// The server signs its own certificate, for another Service than the one that is called.
+fn signed_for_another<'a>(graph: &'a Graph<'a>, call: &Call<'a>) -> Option<Finding> {
+    let service = call.service?;
+    let (pod, number) = service.backends(call.port()?).next()?;
+    let signed = graph.listener(pod, number, false)?.self_signed.as_ref()?;
+    let name = signed.service.as_deref().filter(|name| *name != service.object.name)?;
+    let message = format!(
+        "the webhook's server signs its certificate for the Service \"{name}\", and is called as {}",
+        service.object
+    );
+    let finding = Finding::error(call.reference().get("name"), message).because([signed.witness.clone()]);
+    Some(
+        finding
+            .help("give the server this Service's DNS name, by the setting that `explain` shows for its row"),
+    )
 }
 
 fn lacks_name<'a>(call: &Call<'a>, certificate: Field<'a>, host: &str) -> Finding {
@@ -90,18 +88,5 @@ fn untrusted<'a>(call: &Call<'a>, certificate: Field<'a>, chain: &Bundle) -> Fin
     finding.proposing(
         Change::new(format!("the caBundle is now the ca.crt of {}", certificate.object), edits)
             .propose(Proof::Contradiction, Strength::Chain),
-    )
-}
-
-/// From Kubernetes 1.31, a CRD whose bundle holds no certificate is not served.
-fn placeholder(call: &Call<'_>) -> Option<Finding> {
-    if call.caller.kind != Kind::Definition || is_filled_in_later(call.ca_bundle().str()?) {
-        return None;
-    }
-    let message = "the caBundle is a placeholder; from Kubernetes 1.31 the CRD is not served until it is replaced, and upgrades fail once it is";
-    let change = Change::new("the placeholder caBundle is gone", call.set_ca_bundle(None));
-    Some(
-        Finding::error(call.ca_bundle(), message)
-            .proposing(change.propose(Proof::Contradiction, Strength::Misplaced)),
     )
 }

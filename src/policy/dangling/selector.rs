@@ -24,6 +24,11 @@ pub fn finding<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>, selected: &'a Selec
         return if is_proved { Some(Finding::warning(selected.field, message)) } else { None };
     };
     let noun = if selected.kind == "Pod" { "pod" } else { selected.kind };
+    if guess.choice().is_none()
+        && let Some(finding) = selects_pods_with_no_service(graph, link, selected)
+    {
+        return Some(if is_proved { Finding { severity: Severity::Error, ..finding } } else { finding });
+    }
     let message = match &guess {
         Guess::None(_) if !is_proved && !is_expected(graph, link, selected) => return None,
         _ if link.targets.is_empty() => format!("{} selects no {noun} {}", subject(link), nowhere(graph)),
@@ -46,6 +51,28 @@ pub fn finding<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>, selected: &'a Selec
             .map(|picked| Witness::new(picked.name_field(), "it picks this in the installed render")),
     );
     Some(conclude(link, finding, guess, grounds, |choice| reselect(graph, link, selected, choice.meant)))
+}
+
+/// A ServiceMonitor has the labels of a workload's pods, and no Service leads to those.
+fn selects_pods_with_no_service<'a>(
+    graph: &'a Graph<'a>,
+    link: &Link<'a>,
+    selected: &Selected<'a>,
+) -> Option<Finding> {
+    if selected.kind != "Service" || link.row.speaks != Some(Speaks::Metrics) || !link.targets.is_empty() {
+        return None;
+    }
+    let [Target::Pod(pod)] = graph.select("Pod", &selected.selector, &selected.namespaces)[..] else {
+        return None;
+    };
+    let makes_its_own = pod.generated || graph.permission(pod, "create", "services").is_some();
+    if makes_its_own || selected.selector.labels.pairs.is_empty() || graph.services_of(pod).next().is_some() {
+        return None;
+    }
+    let message =
+        format!("{} has the labels of the pods of {}, but they have no Service", subject(link), pod.owner);
+    let finding = Finding::warning(selected.field, message);
+    Some(finding.help("turn on the chart's Service for metrics, or scrape the pods with a PodMonitor"))
 }
 
 /// It picks nothing, or it is a scrape's, and what it picks has no port for it.

@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::facts::Witness;
 use crate::finding::{Change, Finding};
 use crate::infer::Strength;
+use crate::kube::Kind;
 use crate::links::{Graph, Known, Link, Named, Syntax};
 
 /// The one object of that name, of the referrer's release, that nothing uses where it is.
@@ -27,7 +28,9 @@ fn is_stray<'a>(graph: &'a Graph<'a>, link: &Link<'a>, named: Named<'a>, known: 
     }
     // One that states its namespace was put there on purpose, unless labels tie it to the referrer.
     let are_labelled = known.object.release().is_some() && link.from().release().is_some();
-    (known.object.namespace.is_none() || are_labelled) && graph.links_naming(known).next().is_none()
+    // A binding that names an account does not use it.
+    let is_used = graph.links_naming(known).any(|other| other.from().kind != Kind::Binding);
+    (known.object.namespace.is_none() || are_labelled) && !is_used
 }
 
 pub fn moved<'a>(finding: Finding, named: Named<'a>, stray: Known<'a>) -> Finding {

@@ -35,14 +35,7 @@ fn calls_the_node(probed: Probed<'_>) -> Option<Finding> {
 }
 
 fn bound_to_loopback<'a>(graph: &'a Graph<'a>, probed: Probed<'a>, port: u16) -> Option<Finding> {
-    let listener = graph.listener(probed.pod, port, true)?;
-    for container in &probed.pod.containers {
-        let is_listening = graph.listeners(probed.pod, container).iter().any(|other| other.port == port);
-        // A proxy may bind the same port on the pod's address.
-        if !is_listening && container.declared(Port::Number(port)).is_some() {
-            return None;
-        }
-    }
+    let listener = graph.only_on_loopback(probed.pod, port)?;
     let message =
         format!("{} calls the pod's address, but its listener is bound to localhost", probed.subject());
     let help = "have the listener bind the pod's address, which exposes it, or use an exec probe";

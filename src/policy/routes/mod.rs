@@ -2,7 +2,9 @@
 
 pub mod gateway;
 pub mod istio;
+pub mod left_behind;
 pub mod network_policy;
+pub mod pod_address;
 pub mod scheme;
 pub mod service_address;
 pub mod service_selector;

@@ -3,10 +3,11 @@
 use foldhash::HashSet;
 use serde_json::json;
 
+use crate::facts::names::is_identity_label;
 use crate::facts::{Pod, Witness};
 use crate::finding::{Change, Finding};
 use crate::infer::Strength;
-use crate::kube::{Field, Kind, Port};
+use crate::kube::{Field, Kind, Port, Selector};
 use crate::links::{Graph, Link};
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
@@ -94,4 +95,64 @@ fn blocked<'a>(graph: &'a Graph<'a>, pod: &'a Pod<'a>, number: u16, caller: Fiel
     let edits = rule.append("ports", vec![json!({"port": port.json(), "protocol": "TCP"})]);
     let change = Change::new(format!("the rule now admits port {port} too"), edits);
     Some(finding.proposing(change.offer("it opens the port to all that the rule admits")))
+}
+
+/// A scraped port is admitted, but not from Prometheus.
+pub fn check_scrapers<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
+    if graph.all(Kind::NetworkPolicy).is_empty() {
+        return Vec::new();
+    }
+    let (mut findings, mut seen) = (Vec::new(), HashSet::default());
+    for endpoint in graph.endpoints().filter(|endpoint| endpoint.at.get("port").exists()) {
+        for (pod, number) in endpoint.scraped.iter().flat_map(|port| port.backends()) {
+            if seen.insert((pod.owner.id, number)) {
+                findings.extend(closed_to_prometheus(graph, pod, number, endpoint.at));
+            }
+        }
+    }
+    findings
+}
+
+fn closed_to_prometheus<'a>(
+    graph: &'a Graph<'a>,
+    pod: &'a Pod<'a>,
+    number: u16,
+    endpoint: Field<'a>,
+) -> Option<Finding> {
+    let mut peers = Vec::new();
+    for policy in graph.links_to(pod.owner).filter(|link| guards_ingress(link)) {
+        policy.row.port.as_ref()?;
+        for rule in policy.from().spec().get("ingress").items().filter(|rule| admits(pod, *rule, number)) {
+            rule.get("from").items().next()?;
+            peers.extend(rule.get("from").items());
+        }
+    }
+    let selecting = graph.links_to(endpoint.object).filter(|link| link.from().kind == Kind::Prometheus);
+    let scrapers: Vec<&Pod<'a>> = selecting.filter_map(|link| graph.pod_of(link.from())).collect();
+    if pod.spec.get("hostNetwork").is_true()
+        || peers.iter().any(|peer| may_be_a_scraper(*peer, pod, &scrapers))
+    {
+        return None;
+    }
+    let peer = peers.iter().find(|peer| !peer.object.is_context)?;
+    let message = format!(
+        "port {number} of {} is scraped, but is open only to pods that are not Prometheus's",
+        pod.owner
+    );
+    let finding = Finding::warning(*peer, message)
+        .because([Witness::new(endpoint.get("port"), "this scrapes the port")]);
+    Some(finding.help("admit Prometheus's pods to that port"))
+}
+
+/// With no Prometheus in sight, only a peer that names the scraped application itself is ruled out.
+fn may_be_a_scraper<'a>(peer: Field<'a>, scraped: &Pod<'a>, scrapers: &[&Pod<'a>]) -> bool {
+    let Some(selector) = peer.get("podSelector").present().map(Selector::of) else { return true };
+    if !scrapers.is_empty() {
+        return scrapers.iter().any(|scraper| selector.matches(&scraper.labels));
+    }
+    if scraped.owner.kind == Kind::Prometheus && selector.matches(&scraped.labels) {
+        return true;
+    }
+    let mut wanted = selector.labels.pairs.iter();
+    !wanted.any(|(key, value)| is_identity_label(key) && scraped.labels.get(key) == Some(value))
 }

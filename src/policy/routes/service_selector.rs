@@ -1,13 +1,46 @@
-//! A Service also selects pods that do not serve its port. One that selects nothing is a dangling link.
+//! A Service also selects pods that do not serve its port, or a sibling's in place of its own. One
+//! that selects nothing is a dangling link.
 
 use crate::facts::{Pod, Service, Witness};
-use crate::finding::Finding;
-use crate::kube::Port;
+use crate::finding::{Change, Finding};
+use crate::infer::Strength;
+use crate::kube::{Kind, Port};
 use crate::links::Graph;
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let shared = graph.services().iter().filter(|service| service.pods.len() > 1 && !service.is_headless());
-    shared.filter_map(|service| check_service(graph, service)).collect()
+    let mut findings = Vec::from_iter(shared.filter_map(|service| check_service(graph, service)));
+    findings.extend(graph.services().iter().filter_map(|service| selects_a_sibling(graph, service)));
+    findings
+}
+
+/// As when a template is copied for another component, and its selector is forgotten.
+fn selects_a_sibling<'a>(graph: &'a Graph<'a>, service: &Service<'a>) -> Option<Finding> {
+    let [sibling] = service.pods[..] else { return None };
+    if sibling.owner.name == service.object.name {
+        return None;
+    }
+    let own =
+        graph.pod_of(graph.find(Kind::Workload, graph.namespace(service.object), service.object.name)?)?;
+    let wanted = &service.selector.labels;
+    let differing =
+        own.labels.keeping(|key| wanted.get(key).is_some_and(|value| own.labels.get(key) != Some(value)));
+    // The Service's own labels must take the side of its namesake.
+    let [(key, value)] = &differing.pairs[..] else { return None };
+    let has_the_rest = wanted.pairs.iter().all(|(key, _)| own.labels.get(key).is_some());
+    if own.runs_to_completion() || !has_the_rest || service.labels.get(key) != Some(value) {
+        return None;
+    }
+    let at = service.object.spec().at(&["selector", key]);
+    let message =
+        format!("the Service selects the pods of {}, and not those of {}", sibling.owner, own.owner);
+    let change =
+        Change::new(format!("the selector now picks the pods of {}", own.owner), at.replace(value.as_ref()));
+    let finding = Finding::warning(at, message).based_on(Strength::Agreement).because([Witness::new(
+        own.owner.name_field(),
+        format!("this has the Service's own name and {key}"),
+    )]);
+    Some(finding.proposing(change.offer("it moves traffic that is answered today")))
 }
 
 fn check_service<'a>(graph: &'a Graph<'a>, service: &Service<'a>) -> Option<Finding> {

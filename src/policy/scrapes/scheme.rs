@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 use serde_json::json;
 
+use super::{auth, listeners, server_name};
 use crate::facts::{Fact, TargetPort};
 use crate::finding::{Change, Finding, Proof};
 use crate::infer::Strength;
 use crate::infer::all_speak_tls;
-use crate::kube::Field;
 use crate::links::{Endpoint, Graph};
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
@@ -16,7 +16,9 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let mut known: HashMap<*const [TargetPort<'a>], Option<Fact<'a>>> = HashMap::default();
     for endpoint in graph.endpoints().filter(|endpoint| !endpoint.is_redirected(graph)) {
         let tls = known.entry(endpoint.scraped).or_insert_with(|| speak_tls(graph, endpoint.scraped));
-        findings.extend(wrong_scheme(endpoint, tls.clone()).or_else(|| lacks_certificate(graph, endpoint)));
+        findings.extend(
+            wrong_scheme(graph, endpoint, tls.clone()).or_else(|| lacks_certificate(graph, endpoint)),
+        );
     }
     findings
 }
@@ -26,7 +28,7 @@ fn speak_tls<'a>(graph: &'a Graph<'a>, ports: &'a [TargetPort<'a>]) -> Option<Fa
     all_speak_tls(graph, &backends)
 }
 
-fn wrong_scheme<'a>(endpoint: Endpoint<'a>, tls: Option<Fact<'a>>) -> Option<Finding> {
+fn wrong_scheme<'a>(graph: &'a Graph<'a>, endpoint: Endpoint<'a>, tls: Option<Fact<'a>>) -> Option<Finding> {
     let scheme = endpoint.at.get("scheme");
     if scheme.str().is_some_and(|scheme| !["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())) {
         return None;
@@ -36,9 +38,13 @@ fn wrong_scheme<'a>(endpoint: Endpoint<'a>, tls: Option<Fact<'a>>) -> Option<Fin
         return None;
     }
     let new = if tls.holds { "https" } else { "http" };
-    let change =
+    let mut change =
         Change::new(format!("the endpoint's scheme is now {new}"), endpoint.at.merge(json!({"scheme": new})));
     if tls.holds {
+        let needs = still_needs(graph, endpoint);
+        if !needs.is_empty() {
+            change = change.noting(format!("Over TLS, the scrape also needs {}.", needs.join("; ")));
+        }
         let finding = Finding::error(scheme, "the endpoint scrapes a TLS port over plain HTTP");
         return Some(
             finding
@@ -55,14 +61,30 @@ fn wrong_scheme<'a>(endpoint: Endpoint<'a>, tls: Option<Fact<'a>>) -> Option<Fin
     Some(finding.because([tls.witness]).proposing(change.offer(risk)))
 }
 
-/// `holder` is an endpoint or a scrape class.
-fn has_client_certificate(holder: Field<'_>) -> bool {
-    holder.at(&["tlsConfig", "cert"]).exists() || holder.at(&["tlsConfig", "certFile"]).exists()
+/// What a scrape lacks once it speaks TLS.
+fn still_needs<'a>(graph: &'a Graph<'a>, endpoint: Endpoint<'a>) -> Vec<&'static str> {
+    let mut needs = Vec::new();
+    let tls = endpoint.at.get("tlsConfig");
+    if !tls.get("insecureSkipVerify").is_true() && endpoint.scrape_classes(graph).next().is_none() {
+        if listeners::common(graph, endpoint.scraped, listeners::is_self_signed).is_some() {
+            needs.push("a certificate for the server, as no CA verifies the one that it signs itself");
+        }
+        if !server_name::names_a_ca(tls) {
+            needs.push("a `ca`");
+        }
+        if tls.get("serverName").str().is_none() {
+            needs.push("a `serverName`");
+        }
+    }
+    let listener = listeners::common(graph, endpoint.scraped, |listener| listener.token.as_ref().map(|_| ()));
+    if listener.is_some_and(|listener| auth::needs_a_token(graph, endpoint, listener)) {
+        needs.push("a token");
+    }
+    needs
 }
 
 fn lacks_certificate<'a>(graph: &'a Graph<'a>, endpoint: Endpoint<'a>) -> Option<Finding> {
-    if !endpoint.uses_tls() || endpoint.scrape_classes(graph).chain([endpoint.at]).any(has_client_certificate)
-    {
+    if !endpoint.uses_tls() || endpoint.has_client_certificate(graph) {
         return None;
     }
     let mut backends = endpoint.scraped.iter().flat_map(|port| port.backends());

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::listeners;
 use crate::api::fields::Stakes;
 use crate::facts::names::{self, covers};
 use crate::facts::{PortPurpose, Service, Target, TargetPort, Witness};
@@ -44,7 +45,7 @@ fn settles_the_name(class: Field<'_>) -> bool {
         || class.at(&["tlsConfig", "serverName"]).str().is_some()
 }
 
-fn names_a_ca(tls: Field<'_>) -> bool {
+pub fn names_a_ca(tls: Field<'_>) -> bool {
     tls.get("caFile").str().is_some() || tls.get("ca").entries().any(|(_, source)| source.exists())
 }
 
@@ -100,6 +101,14 @@ impl<'a> Scrape<'a> {
     }
 
     fn check(&self) -> Option<Finding> {
+        if let Some(listener) = listeners::common(self.graph, self.ports, listeners::is_self_signed) {
+            let message = "the scrape verifies a certificate that the server signs for itself, which no CA or name will fit";
+            let finding =
+                Finding::warning(self.tls, message).because([listener.self_signed.as_ref()?.witness.clone()]);
+            return Some(
+                finding.help("give the server a certificate, and the scrape its `ca` and `serverName`"),
+            );
+        }
         let Some(certificates) = self.certificates() else { return self.unseen() };
         let first = certificates.first()?;
         let message = match self.server_name().str() {

@@ -12,6 +12,8 @@ use crate::infer::Strength;
 use crate::kube::Field;
 use crate::links::Graph;
 
+const LONGEST_LABEL: usize = 63;
+
 /// By their text, the values in custom resources that stand for a label.
 type LabelUses<'a> = HashMap<&'a str, Vec<Field<'a>>>;
 
@@ -92,11 +94,19 @@ fn with_a_known_unit(refusal: &Refusal<'_>, written: &str) -> Cure {
 /// Built-in selectors with that value are refused too, and get the same cure.
 fn as_a_label<'a>(refusal: &Refusal<'a>, written: &str, uses: &mut LabelUses<'a>) -> Cure {
     let tag = written.split_once("@sha256:").map_or(written, |(tag, _)| tag);
-    let label = if is_a_version(tag) { tag.replace('+', "_") } else { tag.to_owned() };
+    let mut label = if is_a_version(tag) { tag.replace('+', "_") } else { tag.to_owned() };
+    let is_cut = label.len() > LONGEST_LABEL && is_a_version(tag);
+    if is_cut {
+        label =
+            label[..label.floor_char_boundary(LONGEST_LABEL)].trim_end_matches(['-', '_', '.']).to_owned();
+    }
     if label.is_empty() || !Syntax::LabelValue.admits(&label) {
         return Err(None);
     }
     let mut change = Change::replacing(refusal.key, refusal.at, label.as_str());
+    if is_cut {
+        change = change.risking("it cuts off the end of the version");
+    }
     for field in uses.remove(written).unwrap_or_default() {
         change.edits.extend(field.replace(label.as_str()));
     }

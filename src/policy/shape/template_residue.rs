@@ -108,6 +108,9 @@ fn check_text(at: Field<'_>, text: &str) -> Option<Finding> {
     if let Some(new) = without_wrong_verbs(text) {
         return Some(rid_of(at, "the mark of a failed printf", new));
     }
+    if let Some(image) = with_tag_in_digits(at, text) {
+        return Some(rid_of(at, "a tag that Helm has printed as a float", image));
+    }
     let (flag, value) = match text.find('=') {
         Some(equals) if text.starts_with('-') => text.split_at(equals + 1),
         _ => ("", text),
@@ -137,6 +140,18 @@ fn check_text(at: Field<'_>, text: &str) -> Option<Finding> {
         "the value holds {left}, which a template printed for a value that it lacked or could not format"
     );
     Some(Finding::warning(at, message).help("set that value of the chart"))
+}
+
+/// Whether this policy has a repair for a text.
+pub fn mends(at: Field<'_>, text: &str) -> bool {
+    is_suspect(text) && check_text(at, text).is_some_and(|finding| finding.proposal.is_some())
+}
+
+/// No tag can hold the `+` of `2.0240131e+07`.
+fn with_tag_in_digits(at: Field<'_>, text: &str) -> Option<String> {
+    let (repository, tag) = text.rsplit_once(':')?;
+    let digits = as_digits(tag)?;
+    if at.place().pointer.ends_with("/image") { Some(format!("{repository}:{digits}")) } else { None }
 }
 
 /// The text as the template meant to print it, if a verb failed in it.

@@ -1,4 +1,4 @@
-//! A pre-install hook needs an object that Helm creates after it.
+//! A pre-install hook needs an object that Helm creates after it, or a workload needs a post-install hook.
 
 use serde_json::json;
 
@@ -13,14 +13,51 @@ const WEIGHT: &str = "helm.sh/hook-weight";
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for hook in graph.all(Kind::Workload) {
+    for workload in graph.all(Kind::Workload) {
         // Helm waits for these two kinds before it goes on.
-        if matches!(hook.kind_name, "Job" | "Pod") && runs_before_install(hook) {
-            findings.extend(graph.links_from(hook).iter().filter_map(|link| late_need(graph, link)));
-            findings.extend(graph.links_to(hook).filter_map(|link| late_policy(hook, link)));
+        if matches!(workload.kind_name, "Job" | "Pod") && runs_before_install(workload) {
+            findings.extend(graph.links_from(workload).iter().filter_map(|link| late_need(graph, link)));
+            findings.extend(graph.links_to(workload).filter_map(|link| late_policy(workload, link)));
+        } else if matches!(workload.kind_name, "Deployment" | "StatefulSet" | "DaemonSet")
+            && !workload.is_hook()
+        {
+            findings
+                .extend(graph.links_from(workload).iter().filter_map(|link| needs_a_later_hook(graph, link)));
         }
     }
     findings
+}
+
+fn runs_only_after_install<'a>(object: &'a Object<'a>) -> bool {
+    let Some(events) = object.mark(HOOK).and_then(|events| events.str()) else { return false };
+    events.split(',').any(|event| event.trim() == "post-install") && !runs_before_install(object)
+}
+
+/// A pod starts without these.
+fn is_dispensable(link: &Link<'_>) -> bool {
+    let Some(named) = link.named() else { return true };
+    link.row.stakes != Stakes::Credentials
+        || link.is_optional()
+        || named.holds == Some(Content::RegistryLogin)
+        || named.name == "default"
+}
+
+fn needs_a_later_hook<'a>(graph: &'a Graph<'a>, link: &Link<'a>) -> Option<Finding> {
+    let (named, hook) = (link.named()?, link.targets.first()?.object());
+    if is_dispensable(link) || !runs_only_after_install(hook) || graph.are_of_two_releases(link.from(), hook)
+    {
+        return None;
+    }
+    let mut sources = graph.known_as(named.name).filter(|known| known.kind == named.kind);
+    if hook.is_context || sources.any(|known| !runs_only_after_install(known.object)) {
+        return None;
+    }
+    let message = format!(
+        "the pods need {hook}, a post-install hook, and under --wait Helm runs that only once they are ready"
+    );
+    let finding = Finding::warning(named.field, message)
+        .because([Witness::new(hook.annotation(HOOK), "this comes too late")]);
+    Some(finding.help("make it a plain object of the release"))
 }
 
 fn runs_before_install<'a>(object: &'a Object<'a>) -> bool {
@@ -54,10 +91,7 @@ fn late_policy<'a>(hook: &'a Object<'a>, link: &Link<'a>) -> Option<Finding> {
 
 fn late_need<'a>(graph: &'a Graph<'a>, link: &Link<'a>) -> Option<Finding> {
     let (hook, named, needed) = (link.from(), link.named()?, link.target()?.object());
-    // A pod starts without these.
-    let is_dispensable =
-        link.is_optional() || named.holds == Some(Content::RegistryLogin) || named.name == "default";
-    if link.row.stakes != Stakes::Credentials || is_dispensable {
+    if is_dispensable(link) {
         return None;
     }
     if needed.is_context || graph.are_of_two_releases(hook, needed) {

@@ -2,6 +2,8 @@
 
 pub mod disruption_budget;
 pub mod hook_order;
+pub mod install_order;
+pub mod rollout;
 pub mod scale_target;
 pub mod selector;
 pub mod statefulset_service;

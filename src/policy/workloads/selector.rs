@@ -24,6 +24,11 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for pod in graph.pods() {
         findings.extend(lacks_selector(pod));
+        if graph.installed_self(pod.owner).is_none() {
+            findings.extend(
+                pod.owner.spec().get("volumeClaimTemplates").items().filter_map(claim_holds_a_version),
+            );
+        }
         let Some(workload) = read(pod) else { continue };
         if workload.selector.matches(&pod.labels) {
             findings.extend(holds_a_version(&workload).or_else(|| is_shared(graph, &workload)));
@@ -138,14 +143,34 @@ fn service_that_prefers<'a>(
     None
 }
 
+fn with_a_version<'a>(labels: &Labels<'a>) -> Labels<'a> {
+    labels.keeping(|key| VERSIONED.contains(&key) && labels.get(key).is_some_and(|value| value.contains('.')))
+}
+
+/// With the installed render in sight, `immutable-field` keeps the labels that the cluster has.
+fn claim_holds_a_version(template: Field<'_>) -> Option<Finding> {
+    let at = template.at(&["metadata", "labels"]);
+    let versioned = with_a_version(&Labels::of(at));
+    let (key, _) = versioned.pairs.first()?;
+    let message = format!(
+        "a claim template cannot change, but {key} does with each version, so the next upgrade fails"
+    );
+    let change = Change::new(
+        "the claim template no longer holds a version",
+        at.merge(versioned.changes_to(&Labels::default())),
+    );
+    Some(
+        Finding::warning(at.get(key), message)
+            .proposing(change.propose(Proof::Contradiction, Strength::Misplaced)),
+    )
+}
+
 fn holds_a_version(workload: &Workload<'_>) -> Option<Finding> {
     if !update::is_immutable(workload.pod.owner, "/spec/selector") {
         return None;
     }
     let selected = &workload.selector.labels;
-    let versioned = selected.keeping(|key| {
-        VERSIONED.contains(&key) && selected.get(key).is_some_and(|value| value.contains('.'))
-    });
+    let versioned = with_a_version(selected);
     let (key, _) = versioned.pairs.first()?;
     let message =
         format!("the selector cannot change, but {key} does with each version, so the next upgrade fails");

@@ -1,7 +1,7 @@
 """A real Prometheus."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -32,18 +32,17 @@ class Prometheus:
 
 
 @contextmanager
-def start(folder: Path, *, job: Object | None = None, web: Object | None = None) -> Iterator[Prometheus]:
-    """`job` is a scrape config, and `web` the content of the web config file."""
+def start(folder: Path, *, job: Object | None = None, flags: Iterable[str] = ()) -> Iterator[Prometheus]:
+    """`job` is a scrape config."""
     folder.mkdir(parents=True)
     server = Prometheus(free_port(), folder / "prometheus.log")
     (folder / "prometheus.yml").write_text(
         json.dumps({"global": {"scrape_interval": "1s"}, "scrape_configs": [job] if job else []})
     )
-    (folder / "web.yml").write_text(json.dumps(web or {}))
     command = [
         tool("cluster", "prometheus"),
         f"--web.listen-address={LOOPBACK}:{server.port}",
-        "--web.config.file=web.yml",
+        *flags,
     ]
 
     def ready() -> None:

@@ -27,13 +27,6 @@ def container(resource: Object) -> Object:
     return merged
 
 
-def web_config(resource: Object, folder: Path) -> Object:
-    pki.write(pki.mint(["prometheus"]), folder)
-    files = {"cert_file": folder / "tls.crt", "key_file": folder / "tls.key", "client_ca_file": folder / "ca.crt"}
-    client_auth = {"client_auth_type": resource["spec"]["web"]["tlsConfig"]["clientAuthType"]}
-    return {"tls_server_config": {key: str(path) for key, path in files.items()} | client_auth}
-
-
 def scrape_job(monitor: Object, pod_address: str, secrets: Secrets, folder: Path) -> Object:
     [endpoint] = monitor["spec"]["endpoints"]
     given = endpoint.get("tlsConfig", {})
@@ -42,7 +35,8 @@ def scrape_job(monitor: Object, pod_address: str, secrets: Secrets, folder: Path
         tls["ca_file"] = str(pki.write(secrets[ca["name"]], folder) / ca["key"])
     return {
         "job_name": "monitor",
-        "scheme": endpoint["scheme"],
+        "scheme": endpoint.get("scheme", "http"),
+        "metrics_path": endpoint.get("path", "/metrics"),
         "tls_config": tls,
         "static_configs": [{"targets": [pod_address]}],
     }
