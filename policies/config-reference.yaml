@@ -12,7 +12,7 @@ messages:
   - "configmap … not found"
   - "secret … not found"
   - "FailedToRetrieveImagePullSecret"
-  - "not a directory: unknown: Are you trying to mount a directory onto a file"
+  - "FailedMount"
   - "volume-subpaths … not a directory"
 explanation: |
   Covers variables, `envFrom`, volumes and pull secrets. A key is mended to one that is spelt

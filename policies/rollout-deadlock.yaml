@@ -5,7 +5,7 @@ mode: mend
 symptom: an upgrade hangs, with the new pod in ContainerCreating or Pending
 messages:
   - "Multi-Attach error for volume"
-  - "PersistentVolumeClaim with the same name and ReadWriteOncePod access mode"
+  - "PersistentVolumeClaim with … ReadWriteOncePod access mode"
 explanation: |
   A Deployment of up to three replicas keeps its old pods until a new one is ready. A ReadWriteOnce claim
   attaches to one node, so the update only works if the new pod happens to land there. Pods that are

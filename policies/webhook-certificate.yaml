@@ -8,7 +8,6 @@ messages:
   - "x509: certificate signed by unknown authority"
   - "unable to load root certificates: unable to parse bytes as PEM block"
   - "x509: certificate is valid for"
-  - "conflict … with \"cert-manager-cainjector\" … caBundle"
   - "Apply failed with … conflict … clientConfig.caBundle"
 explanation: |
   Checks the names and signatures of certificates that the render holds. It reads no dates.

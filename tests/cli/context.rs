@@ -94,3 +94,18 @@ fn explain_knows_the_everyday_messages() {
         assert!(shown.contains(&format!("## {policy}\n")), "{message}: {shown}");
     }
 }
+
+#[test]
+fn explain_does_not_guess() {
+    for message in [
+        "CrashLoopBackOff",
+        "OOMKilled",
+        "Back-off restarting failed container",
+        "UPGRADE FAILED: context deadline exceeded",
+        "Failed to pull image \"example.com/shop:1\": 401 Unauthorized",
+        "pods \"web\" is forbidden: exceeded quota: compute",
+        "0/3 nodes are available: 3 Insufficient memory",
+    ] {
+        run(&["explain", message], "").fails_with("kubemend does not check this");
+    }
+}

@@ -94,6 +94,7 @@ a volume names a key that the ConfigMap lacks:
 a volume names a ConfigMap without the release's prefix:
   policy: config-reference
   symptom: configmap "settings" not found
+  options: &unsafe [--unsafe-fixes]
   name: shop-app
   container: {volumeMounts: [{name: settings, mountPath: /settings}]}
   pod: {volumes: [{name: settings, configMap: {name: settings}}]}
@@ -129,7 +130,7 @@ a variable holds a failed printf:
 a tag is a float:
   policy: template-residue
   symptom: invalid reference format
-  options: &unsafe [--unsafe-fixes]
+  options: *unsafe
   container: {image: "lab.test/base:2.0240131e+07"}
 
 an image has a scheme:

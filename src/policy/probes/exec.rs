@@ -40,6 +40,9 @@ pub fn check_scheme<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
 
 /// Whether the product that a listener belongs to listens on `port` unless it is told otherwise.
 fn is_products_default(graph: &Graph<'_>, listener: &Listener<'_>, port: u16) -> bool {
+    if listener.left_ports.contains(&port) {
+        return true;
+    }
     for product in graph.context.products.iter() {
         if Some(product.name.as_str()) == listener.origin.product
             && product.listeners.iter().any(|row| row.default_port == [port])

@@ -1,1 +1,1 @@
-"""Real servers on loopback, and small stand-ins for the kubelet, cert-manager and the operators."""
+"""Real servers and a real node, and small stand-ins for cert-manager and the operators."""
