@@ -12,5 +12,6 @@ explanation: |
   bound to a node are left alone, and so are volumes that are local or NFS, by their PersistentVolume or
   by their class's name.
 
-  The repair is `maxSurge: 0` with `maxUnavailable: 1`, which Helm 4 can apply to an installed Deployment,
-  unlike `Recreate`. It is unsafe, as each update then has a gap. On a cluster of one node, turn this policy off.
+  With `replicas: 1`, the repair is `maxSurge: 0` and `maxUnavailable: 1`, which Helm 4 can apply to an installed
+  Deployment, unlike `Recreate`. It is unsafe, as each update then has a gap. On a cluster of one node, turn this
+  policy off.

@@ -123,7 +123,9 @@ def test_an_update_waits_for_the_claim_until_it_is_mended(node, mend, kubemend):
         claim = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "data"}, "spec": request}
         container = {"env": [{"name": "VERSION", "value": version}], "volumeMounts": [{"name": "a", "mountPath": "/a"}]}
         volumes = [{"name": "a", "persistentVolumeClaim": {"claimName": "data"}}]
-        return render({"objects": [claim], "container": container, "pod": {"volumes": volumes}})
+        objects = render({"objects": [claim], "container": container, "pod": {"volumes": volumes}})
+        find(objects, "Deployment")["spec"]["replicas"] = 1
+        return objects
 
     node.apply(release("one"), "rollout")
     await_rollout(node, "rollout")

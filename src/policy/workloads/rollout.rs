@@ -32,6 +32,10 @@ fn check_deployment<'a>(graph: &'a Graph<'a>, pod: &'a Pod<'a>) -> Option<Findin
             finding.help("several replicas need a ReadWriteMany claim, or a StatefulSet with a claim each"),
         );
     }
+    // A count that is left out is set by something else, and the repair only works for one pod.
+    if !spec.get("replicas").exists() {
+        return Some(finding.help("for a single replica, set maxSurge: 0 and maxUnavailable: 1"));
+    }
     // Helm 4 cannot change an installed Deployment to `Recreate`.
     let edits = spec.merge(json!({"strategy": {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}}));
     let change = Change::new("an update now stops the old pod first", edits);
