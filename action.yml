@@ -14,6 +14,8 @@ inputs:
     description: Render the charts, kustomizations, HelmReleases and Applications in the paths (true or false)
   vary:
     description: Also look for faults under other values of each chart (true or false)
+  base:
+    description: Render, and report only what has been broken since this revision, such as origin/main
   baseline:
     description: A file of known findings, which do not fail the step
   binary:
@@ -43,6 +45,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_RENDER: ${{ inputs.render }}
         INPUT_VARY: ${{ inputs.vary }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_BASELINE: ${{ inputs.baseline }}
       run: |
         paths=()
@@ -57,10 +60,11 @@ runs:
         flags=(--format=github)
         if [ "$INPUT_VARY" = true ]; then
           flags+=(--render --vary)
-        elif [ "$INPUT_RENDER" = true ]; then
+        elif [ "$INPUT_RENDER" = true ] || [ -n "$INPUT_BASE" ]; then
           flags+=(--render)
         fi
         kubemend check "${flags[@]}" \
+          ${INPUT_BASE:+"--base=$INPUT_BASE"} \
           ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"} \
           ${INPUT_NAMESPACE:+"--namespace=$INPUT_NAMESPACE"} \
           ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} \

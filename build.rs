@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=policies");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let api = files("policies/api")?;
-    for list in ["added", "removed", "updates", "absent", "fields"] {
+    for list in ["added", "removed", "updates", "absent", "fields", "gitops"] {
         fs::write(out.join(format!("{list}.json")), serde_json::to_vec(&Vec::from_iter(rows(&api, list)))?)?;
     }
 

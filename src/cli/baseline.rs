@@ -36,6 +36,7 @@ pub fn update(options: &Options, audit: &mut Audit<'_>) -> Result<()> {
     for part in &audit.parts {
         found.extend(part.outcome.verdicts.iter().map(|verdict| audit.entry_for(part, verdict)));
     }
+    found.extend(audit.failures.iter().map(|failure| audit.entry_for_failure(failure)));
     let found = Baseline::new(found);
     let mut kept = audit.baseline.take().unwrap_or_default().entries;
     // One that does not say where it is from gives way to one that does.

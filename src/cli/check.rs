@@ -33,6 +33,9 @@ pub struct Arguments {
     _no_stdin: bool,
     #[command(flatten)]
     input: Input,
+    /// Report only what has been broken since this revision, such as origin/main
+    #[arg(long, value_name = "REV", requires = "render", conflicts_with_all = ["vary", "update_baseline"], help_heading = "Rendering")]
+    base: Option<String>,
     /// Also look for faults under the values that users of the chart may set
     #[arg(long, requires = "render", help_heading = "Rendering")]
     vary: bool,
@@ -43,17 +46,25 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Status> {
     let vary = arguments.vary.then_some(arguments.max_renders.get());
-    let purpose =
-        Purpose { vary, traces: true, updates_baseline: arguments.update_baseline, ..Purpose::default() };
+    let purpose = Purpose {
+        vary,
+        base: arguments.base,
+        traces: true,
+        updates_baseline: arguments.update_baseline,
+        ..Purpose::default()
+    };
     mending::with_audit(arguments.input, purpose, |options, plan, audit| {
         let entries = report::entries(audit);
         let printed = match arguments.format {
+            // The errors on stderr say all there is.
+            Format::Text if audit.parts.is_empty() && audit.new_failures().next().is_some() => Ok(()),
             Format::Text => output::print_styled(&report::text::render(audit, &entries)),
             Format::Json => output::print(report::json::render(audit, &entries).as_bytes()),
             Format::Sarif => output::print(report::sarif::render(audit, &entries).as_bytes()),
             Format::Github => output::print(report::github::render(audit, &entries).as_bytes()),
             Format::Junit => output::print(
-                report::junit::render(&entries, plan.active().map(|(policy, _)| policy.id())).as_bytes(),
+                report::junit::render(audit, &entries, plan.active().map(|(policy, _)| policy.id()))
+                    .as_bytes(),
             ),
             Format::Markdown => output::print(report::markdown::render(audit).as_bytes()),
         };
@@ -64,7 +75,5 @@ pub fn run(arguments: Arguments) -> Result<Status> {
 /// Every new finding counts, mendable or not: nothing has been mended yet. No objects count as a warning.
 pub fn status(level: FailOn, audit: &Audit<'_>) -> Status {
     let severities = audit.new_verdicts().map(|verdict| verdict.finding.severity);
-    Status::failing_if(
-        level.trips(severities.chain((audit.object_count() == 0).then_some(Severity::Warning))),
-    )
+    Status::failing_if(level.trips(severities.chain(audit.has_no_objects().then_some(Severity::Warning))))
 }

@@ -11,7 +11,7 @@ use super::input::NoInput;
 use super::mending::Input;
 use super::options::Options;
 use super::status::Status;
-use super::{check, config, diff, explain, filter, fix, graph, output, patches, test};
+use super::{changes, check, config, diff, explain, filter, fix, graph, output, patches, test};
 use crate::system::stderr;
 use crate::yaml::printable;
 
@@ -40,6 +40,8 @@ struct Cli {
 enum Command {
     /// Report the faults in a render, and change nothing
     Check(check::Arguments),
+    /// Show what a change to a GitOps repository breaks, and its rendered diff
+    Changes(changes::Arguments),
     /// Show what the filter would change
     Diff(Input),
     /// Mend files in place, as one render
@@ -107,6 +109,7 @@ fn dispatch() -> Result<Status> {
     match cli.command {
         None => filter::run(cli.options, legacy_config.as_deref()),
         Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Changes(arguments)) => changes::run(arguments),
         Some(Command::Diff(input)) => diff::run(input),
         Some(Command::Fix(arguments)) => fix::run(arguments),
         Some(Command::Patches(arguments)) => patches::run(arguments),

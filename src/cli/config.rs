@@ -94,6 +94,7 @@ pub fn read(path: &Path) -> Result<Options> {
         .iter_mut()
         .chain(&mut options.context)
         .chain(&mut options.patches)
+        .chain(options.sources.values_mut())
         .chain(&mut options.previous)
         .chain(&mut options.report)
         .chain(&mut options.baseline)

@@ -43,8 +43,11 @@ pub fn limit(options: &Options) -> Result<u64> {
 /// No paths, or `-`, is stdin.
 pub fn read(paths: &[PathBuf], options: &Options, depth: Depth) -> Result<Read> {
     let limit = limit(options)?;
-    let (files, mut gaps) =
-        if paths.is_empty() { (vec![PathBuf::from("-")], Vec::new()) } else { walk::manifests(paths)? };
+    let (files, mut gaps) = if paths.is_empty() {
+        (vec![PathBuf::from("-")], Vec::new())
+    } else {
+        walk::manifests(paths, &options.exclusion()?)?
+    };
     let (mut render, budget, mut left) = (Render::default(), Budget::for_input(limit), limit);
     for path in &files {
         let is_stdin = path.as_os_str() == "-";

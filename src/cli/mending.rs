@@ -38,6 +38,8 @@ pub struct Input {
 #[derive(Default)]
 pub struct Purpose {
     pub vary: Option<usize>,
+    pub base: Option<String>,
+    /// It prints a report, with each finding's line.
     pub traces: bool,
     pub updates_baseline: bool,
     pub omits_own_patches: bool,
@@ -66,6 +68,10 @@ pub fn with_audit(
         }
         let mut request = input.rendering.request(input.paths, &options, &plan)?;
         (request.vary, request.applies_own_patches) = (purpose.vary, !purpose.omits_own_patches);
+        if purpose.base.is_some() && options.previous.is_some() {
+            bail!("--base renders what is installed, so it does not go with --previous");
+        }
+        (audit.extent.is_change, request.base) = (purpose.base.is_some(), purpose.base);
         request.writes_patches = purpose.writes_patches;
         request.traces = purpose.traces || options.report.is_some();
         audit.extent.flags = request.choosing_flags();
@@ -74,7 +80,7 @@ pub fn with_audit(
         if options.previous.is_some() && (audit.parts.len() > 1 || purpose.vary.is_some()) {
             bail!("--previous describes one release with its values, so it cannot go with several renders");
         }
-        for failure in &audit.failures {
+        for failure in audit.new_failures() {
             tell_of(failure, audit.redaction());
         }
     } else {
@@ -83,17 +89,19 @@ pub fn with_audit(
         let render = input::patched(read.render, &options)?;
         add_unrendered(&mut audit, &options, plan.run(render)?, &input.paths, &read.files);
     }
-    if audit.parts.is_empty() && !audit.failures.is_empty() {
+    if audit.parts.is_empty() && !audit.failures.is_empty() && !purpose.traces {
         return Ok(Status::Incomplete);
     }
     warn_if_empty(&audit);
-    audit.unused = unused::all(&plan, &audit);
+    if !audit.extent.is_change {
+        audit.unused = unused::all(&plan, &audit);
+    }
     if purpose.updates_baseline {
         baseline::update(&options, &mut audit)?;
     }
     write_report(&options, &audit)?;
     let status = finish(&options, &plan, &audit)?;
-    let status = if audit.failures.is_empty() { status } else { Status::Incomplete };
+    let status = if audit.new_failures().next().is_none() { status } else { Status::Incomplete };
     // The process is about to end, and freeing a large render value by value takes time.
     std::mem::forget(audit);
     Ok(status)
@@ -116,7 +124,7 @@ fn tell_of(Failure { name, cause, .. }: &Failure, redaction: &Redaction) {
 }
 
 fn warn_if_empty(audit: &Audit<'_>) {
-    if audit.object_count() == 0 {
+    if audit.has_no_objects() && audit.failures.is_empty() {
         stderr::tell("kubemend: warning: the input holds no Kubernetes object\n", News::Progress);
     }
 }

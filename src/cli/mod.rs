@@ -1,6 +1,7 @@
 //! The command line: options and commands.
 
 mod baseline;
+mod changes;
 mod check;
 mod commands;
 mod config;

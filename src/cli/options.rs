@@ -11,7 +11,9 @@ use serde::Deserialize;
 
 use crate::engine::Exemption;
 use crate::finding::Severity;
+use crate::gitops::{Cluster, Environment};
 use crate::policy::Mode;
+use crate::system::folder::{self, Exclusion};
 use crate::yaml::OwnFile;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
@@ -150,6 +152,22 @@ pub struct Options {
     #[arg(skip)]
     pub exempt: Vec<Exemption>,
 
+    /// Globs of the files and folders to pass over, from the top of the checkout
+    #[arg(skip)]
+    pub exclude: Vec<String>,
+
+    /// For --render: the local checkout of each other git repository, by its URL
+    #[arg(skip)]
+    pub sources: BTreeMap<String, PathBuf>,
+
+    /// For --render: the clusters that Argo CD's generators find
+    #[arg(skip)]
+    pub clusters: Vec<Cluster>,
+
+    /// For --render: the ways in which a root chart is installed, by name
+    #[arg(skip)]
+    pub environments: BTreeMap<String, Environment>,
+
     /// Whether the filter and the Kustomize function mend
     #[arg(skip)]
     pub mode: Option<FunctionMode>,
@@ -204,6 +222,10 @@ impl Options {
             max_size: self.max_size.or(weaker.max_size),
             policies: weaker.policies.into_iter().chain(self.policies).collect(),
             exempt: [self.exempt, weaker.exempt].concat(),
+            exclude: [self.exclude, weaker.exclude].concat(),
+            sources: weaker.sources.into_iter().chain(self.sources).collect(),
+            clusters: list(self.clusters, weaker.clusters),
+            environments: weaker.environments.into_iter().chain(self.environments).collect(),
             mode: self.mode.or(weaker.mode),
             origin: self.origin.or(weaker.origin),
         }
@@ -211,12 +233,20 @@ impl Options {
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         let files = [&self.config, &self.report, &self.baseline, &self.previous].into_iter().flatten();
-        self.policy.iter().chain(&self.context).chain(&self.patches).chain(files)
+        self.policy.iter().chain(&self.context).chain(&self.patches).chain(self.sources.values()).chain(files)
     }
 
     /// The same, as the checkout's choice and not the user's.
     pub fn of_checkout(self) -> Self {
         Self { named_by_checkout: self.paths().cloned().collect(), ..self }
+    }
+
+    pub fn exclusion(&self) -> anyhow::Result<Exclusion> {
+        let mut globs = Vec::new();
+        for pattern in &self.exclude {
+            globs.push(folder::glob(pattern).map_err(|error| self.error_at(pattern, &error.to_string()))?);
+        }
+        Ok(Exclusion(globs))
     }
 
     /// For a command that edits files.

@@ -40,7 +40,7 @@ pub fn build(options: &Options) -> Result<Plan> {
         others: input::context(options)?.into(),
         previous: previous::read(options)?.map(Into::into),
         is_complete: options.complete == Some(true),
-        may_lack_hooks: false,
+        ..Context::default()
     };
     let whole_kinds = policies
         .iter()

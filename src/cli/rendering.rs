@@ -10,7 +10,7 @@ use clap::Args;
 use super::input;
 use super::options::Options;
 use crate::engine::Plan;
-use crate::gitops::Request;
+use crate::gitops::{Layout, Request};
 use crate::policy::KUBERNETES;
 use crate::renderers::helm::Release;
 use crate::renderers::manifests::scalar_text;
@@ -80,6 +80,13 @@ impl Rendering {
         ];
         Ok(Request {
             paths,
+            layout: Layout {
+                excluded: options.exclusion()?,
+                sources: options.sources.clone(),
+                clusters: options.clusters.clone(),
+                environments: options.environments.clone(),
+            },
+            base: None,
             release,
             flags: flags
                 .into_iter()

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::config;
 use crate::engine::Gap;
-use crate::system::boundary::real;
-use crate::system::folder::{self, KUSTOMIZATIONS, Listing, has_extension, is_named};
+use crate::system::boundary::{Boundary, real};
+use crate::system::folder::{self, Exclusion, KUSTOMIZATIONS, Listing, has_extension, is_named};
 
 pub const RENDER_FIRST: &str = "render it first, as in `kubemend check --render CHART`";
 /// The YAML files of a fixture.
@@ -30,12 +30,16 @@ fn expand(paths: &[PathBuf], mut pick: impl FnMut(Listing) -> Vec<PathBuf>) -> R
 }
 
 /// The files, and what is passed over on the way to them.
-pub fn manifests(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Gap>)> {
+pub fn manifests(paths: &[PathBuf], excluded: &Exclusion) -> Result<(Vec<PathBuf>, Vec<Gap>)> {
     if let Some(archive) = paths.iter().find(|path| path.is_file() && folder::is_chart(path)) {
         bail!("{}: this looks like a chart, so {RENDER_FIRST}", archive.display());
     }
     let mut gaps = Vec::new();
-    let found = expand(paths, |listing| {
+    let found = expand(paths, |mut listing| {
+        if !excluded.0.is_empty() {
+            let checkout = Boundary::of_working_folder();
+            listing.retain(|path| !excluded.covers(&real(path), checkout.root()));
+        }
         gaps.extend(listing.gaps());
         let mut files = listing.files;
         let kustomizations = || files.iter().filter(|path| is_named(path, &KUSTOMIZATIONS));

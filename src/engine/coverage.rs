@@ -84,7 +84,9 @@ pub fn of<'a>(graph: &'a Graph<'a>, exemptions: &Exemptions<'_, 'a>) -> Coverage
         let name = format!("{} {}", object.kind_name, qualified(object.namespace, object.name));
         coverage.gaps.push(Gap::new("CRD rule", name, &unchecked.reason));
     }
-    for installed in graph.previous.iter().flat_map(|previous| previous.objects) {
+    for installed in
+        graph.previous.iter().flat_map(|previous| previous.objects).filter(|object| !object.is_context)
+    {
         coverage.used_exemptions.extend(exemptions.matching(installed).map(|(index, _)| index));
     }
     coverage

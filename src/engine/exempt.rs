@@ -95,12 +95,12 @@ impl<'p, 'a> Exemptions<'p, 'a> {
 
     pub fn matching(&self, object: &'a Object<'a>) -> impl Iterator<Item = (usize, &'p Exemption)> {
         self.listed.iter().enumerate().filter(move |(_, exemption)| {
-            exemption.matches(
-                object.kind_name,
-                object.name,
-                self.graph.namespace(object),
-                self.render_of(object).template(object.id),
-            )
+            let template = self.render_of(object).template(object.id);
+            // To name a release, it must name its kind.
+            let mut deployers = self.graph.context.deployment.by.iter().filter(|_| exemption.kind.is_some());
+            exemption.matches(object.kind_name, object.name, self.graph.namespace(object), template)
+                || deployers
+                    .any(|own| exemption.matches(&own.kind, &own.name, own.namespace.as_deref(), template))
         })
     }
 

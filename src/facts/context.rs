@@ -6,7 +6,7 @@ use std::rc::Rc;
 use semver::Version;
 
 use super::product::Product;
-use crate::kube::{Kinds, Object, Render};
+use crate::kube::{Identity, Kinds, Object, Render};
 
 /// The flags and files that describe the cluster around a render.
 #[derive(Debug, Clone, Default)]
@@ -19,23 +19,47 @@ pub struct Context {
     pub others: Rc<Render>,
     /// The render that is installed. It has no objects on a first install.
     pub previous: Option<Rc<Render>>,
+    /// What `others` were, beside that.
+    pub previous_others: Rc<Render>,
+    pub deployment: Deployment,
     /// The input and `others` are all that there is.
     pub is_complete: bool,
     /// The input is what a post-renderer gets, and Helm 3 keeps its hooks out of that.
     pub may_lack_hooks: bool,
 }
 
+/// What `--render` knows of how a render gets into its cluster.
+#[derive(Debug, Clone, Default)]
+pub struct Deployment {
+    /// The HelmRelease, Kustomization or Application, then the one that deploys that, and so on.
+    pub by: Vec<Identity>,
+    /// Every release of the cluster was rendered.
+    pub all_are_rendered: bool,
+    /// The cluster was followed from its root, so it has no release or source that is out of sight.
+    pub all_are_declared: bool,
+}
+
 impl Context {
     pub fn previous_objects<'a>(&'a self, kinds: &'a Kinds) -> Vec<Object<'a>> {
-        let mut objects = self.previous.as_ref().map(|previous| previous.objects(kinds)).unwrap_or_default();
+        let Some(previous) = &self.previous else { return Vec::new() };
+        let mut objects = previous.objects_with(&self.previous_others, kinds, self.namespace.as_deref());
         for object in &mut objects {
             object.is_previous = true;
         }
         objects
     }
 
+    /// Whether it deploys other objects, and those are in sight.
+    pub fn has_rendered(&self, object: &Object<'_>) -> bool {
+        self.deployment.all_are_rendered && object.row.is_some_and(|row| row.deploys)
+    }
+
     /// Those of the render, then the others.
     pub fn objects<'a>(&'a self, render: &'a Render, kinds: &'a Kinds) -> Vec<Object<'a>> {
-        render.objects_with(&self.others, kinds, self.namespace.as_deref())
+        let mut objects = render.objects_with(&self.others, kinds, self.namespace.as_deref());
+        if let Some(deployer) = self.deployment.by.first() {
+            objects[..render.object_count()].iter_mut().for_each(|object| object.deployer = Some(deployer));
+        }
+        objects
     }
 }

@@ -3,9 +3,10 @@
 use super::checkout::Checkout;
 use super::declared::{self, Controller};
 use super::inventory::{ClusterView, Inventory};
+use super::layout::Layout;
 use super::unit::Recipe;
-use crate::renderers::kustomize::Overlay;
 use crate::renderers::manifests::text;
+use crate::renderers::overlay::Overlay;
 use crate::renderers::reach::Reach;
 use crate::system::boundary::Boundary;
 use crate::system::folder;
@@ -22,14 +23,15 @@ pub fn builds(boundary: &Boundary) -> Vec<Build> {
         let overlay = Overlay::of(file.parent().unwrap_or(&file));
         builds.push(Build { name: folder::shown_link(&file), reach: overlay.reach(boundary) });
     }
-    let (checkout, inventory) = (Checkout::at(boundary.clone()), Inventory::default());
+    let (checkout, inventory) =
+        (Checkout::at(boundary.clone(), Layout::default(), None), Inventory::default());
     for (file, object) in checkout.written() {
         if matches!(Controller::of(object), None | Some(Controller::HelmRelease)) {
             continue;
         }
         let namespace = text(&object["metadata"]["namespace"]);
         let view = ClusterView { checkout: &checkout, inventory: &inventory, namespace };
-        for unit in declared::units(object, Some(file), ".", view) {
+        for unit in declared::leaf_units(object, file, ".", view) {
             if let Recipe::Overlay(overlay, _) = unit.recipe {
                 builds.push(Build { name: folder::shown(file), reach: overlay.reach(boundary) });
             }

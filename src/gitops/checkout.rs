@@ -1,29 +1,45 @@
 //! The git checkout that a repository's objects point into.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+use super::layout::Layout;
 use super::revision::{Revision, Snapshot};
 use crate::kube::{Depth, Render};
 use crate::renderers::manifests;
+use crate::renderers::sourceignore::SourceIgnore;
 use crate::system::boundary::{Boundary, real};
 use crate::system::program::Limits;
 use crate::system::{files, folder};
-use crate::yaml::Budget;
+use crate::yaml::{Budget, Data};
+
+pub const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
+
+type Written = Vec<(PathBuf, Value)>;
 
 pub struct Checkout {
     pub boundary: Boundary,
+    pub layout: Layout,
+    /// Without them, no program is run.
+    pub limits: Option<Limits>,
+    /// Unless this is on, every revision is the working tree.
+    pub reads_pins: Cell<bool>,
+    /// The checkout that has the history, which the copy of a revision lacks.
+    history: Boundary,
     /// Each as `host_and_path` gives it.
     remotes: Vec<String>,
-    /// For running `git`. Without them, every revision is the working tree.
-    limits: Option<Limits>,
-    snapshots: RefCell<HashMap<Revision, Option<Arc<Snapshot>>>>,
-    written: OnceCell<Vec<(PathBuf, Value)>>,
+    /// If its files are not the working tree.
+    own: Option<Arc<Snapshot>>,
+    other_checkouts: HashMap<String, Arc<Snapshot>>,
+    snapshots: RefCell<HashMap<(PathBuf, Revision), Option<Arc<Snapshot>>>>,
+    source_ignores: RefCell<HashMap<PathBuf, SourceIgnore>>,
+    /// By kind.
+    written: OnceCell<BTreeMap<String, Written>>,
 }
 
 /// What the URLs of one repository share, over HTTPS or SSH.
@@ -35,16 +51,33 @@ fn host_and_path(url: &str) -> String {
 }
 
 impl Checkout {
-    pub fn at(boundary: Boundary) -> Self {
+    pub fn at(boundary: Boundary, layout: Layout, limits: Option<Limits>) -> Self {
         let mut urls = files::git_remotes(&boundary);
         // The remote of a clone from a folder says nothing of where the repository lives.
         urls.retain(|url| url.contains(':') && !url.contains("file://"));
-        let remotes = urls.iter().map(|url| host_and_path(url)).collect();
-        Self { boundary, remotes, limits: None, snapshots: RefCell::default(), written: OnceCell::new() }
+        let mut other_checkouts = HashMap::new();
+        for (url, top) in &layout.sources {
+            other_checkouts.insert(host_and_path(url), Arc::new(Snapshot::of_other_checkout(top)));
+        }
+        Self {
+            remotes: urls.iter().map(|url| host_and_path(url)).collect(),
+            history: boundary.clone(),
+            boundary,
+            layout,
+            limits,
+            reads_pins: Cell::new(false),
+            own: None,
+            other_checkouts,
+            snapshots: RefCell::default(),
+            source_ignores: RefCell::default(),
+            written: OnceCell::new(),
+        }
     }
 
-    pub fn with_pinned_revisions(self, limits: Limits) -> Self {
-        Self { limits: Some(limits), ..self }
+    /// The same repository, with these files in place of the working tree.
+    pub fn as_of(&self, snapshot: Snapshot) -> Self {
+        let same = Self::at(self.history.clone(), self.layout.clone(), self.limits);
+        Self { boundary: snapshot.boundary.clone(), own: Some(Arc::new(snapshot)), ..same }
     }
 
     pub fn root(&self) -> &Path {
@@ -53,20 +86,48 @@ impl Checkout {
 
     /// The top folder of a git source. Fails if that is another repository, or a revision that is not here.
     pub fn source(&self, url: &str, revision: Revision) -> Result<PathBuf> {
-        if !self.remotes.is_empty() && !url.contains("${") && !self.remotes.contains(&host_and_path(url)) {
-            bail!("its source is another git repository, {}", url.rsplit('@').next().unwrap_or_default());
+        let (repository, shown) = (host_and_path(url), url.rsplit('@').next().unwrap_or_default());
+        let (history, top) = match self.other_checkouts.get(&repository) {
+            Some(other) if !other.boundary.root().is_dir() => {
+                bail!("{}, the checkout of {shown}, is no folder", other.name)
+            }
+            Some(other) => (other.boundary.root(), other.boundary.root()),
+            None if self.remotes.is_empty() || url.contains("${") || self.remotes.contains(&repository) => {
+                (self.history.root(), self.root())
+            }
+            None => bail!("its source is another git repository, {shown}"),
+        };
+        let Some(limits) = self.limits.filter(|_| self.reads_pins.get()) else { return Ok(top.to_owned()) };
+        let (mut snapshots, key) = (self.snapshots.borrow_mut(), (history.to_owned(), revision));
+        if !snapshots.contains_key(&key) {
+            snapshots.insert(key.clone(), key.1.snapshot(history, limits)?.map(Arc::new));
         }
-        let Some(limits) = self.limits else { return Ok(self.root().to_owned()) };
-        let mut snapshots = self.snapshots.borrow_mut();
-        if !snapshots.contains_key(&revision) {
-            snapshots.insert(revision.clone(), revision.snapshot(self.root(), limits)?.map(Arc::new));
-        }
-        Ok(snapshots[&revision].as_ref().map_or(self.root(), |snapshot| snapshot.boundary.root()).to_owned())
+        Ok(snapshots[&key].as_ref().map_or(top, |snapshot| snapshot.boundary.root()).to_owned())
     }
 
     pub fn snapshot_holding(&self, path: &Path) -> Option<Arc<Snapshot>> {
         let snapshots = self.snapshots.borrow();
-        snapshots.values().flatten().find(|snapshot| path.starts_with(snapshot.boundary.root())).cloned()
+        let mut all = snapshots.values().flatten().chain(self.other_checkouts.values()).chain(&self.own);
+        all.find(|snapshot| path.starts_with(snapshot.boundary.root())).cloned()
+    }
+
+    /// As the user would name a file of it.
+    pub fn shown(&self, path: &Path) -> String {
+        self.own.as_ref().and_then(|own| own.shown(path)).unwrap_or_else(|| folder::shown(path))
+    }
+
+    /// By the config, or as the checkout of another repository.
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.other_checkouts.values().any(|other| path.starts_with(other.boundary.root()))
+            || self.layout.excluded.covers(path, self.root())
+    }
+
+    pub fn source_ignore(&self, top: &Path) -> Result<SourceIgnore> {
+        let mut known = self.source_ignores.borrow_mut();
+        if !known.contains_key(top) {
+            known.insert(top.to_owned(), SourceIgnore::read(top)?);
+        }
+        Ok(known[top].clone())
     }
 
     pub fn boundary_around(&self, path: &Path) -> Boundary {
@@ -92,25 +153,44 @@ impl Checkout {
     }
 
     /// The objects of Flux and Argo CD as they stand in files, with each one's file.
-    pub fn written(&self) -> &[(PathBuf, Value)] {
+    pub fn written(&self) -> impl Iterator<Item = &(PathBuf, Value)> + Clone {
+        self.written_by_kind().values().flatten()
+    }
+
+    pub fn written_of(&self, kind: &str) -> impl Iterator<Item = &Value> + use<'_> {
+        self.written_by_kind().get(kind).into_iter().flatten().map(|(_, object)| object)
+    }
+
+    fn written_by_kind(&self) -> &BTreeMap<String, Written> {
         self.written.get_or_init(|| {
-            let files = folder::list(self.root()).unwrap_or_default().files.into_iter();
-            files
-                .filter(|file| folder::is_manifest(file))
-                .flat_map(|file| objects_of_controllers(&file))
-                .collect()
+            let mut by_kind: BTreeMap<String, Written> = BTreeMap::new();
+            let files = folder::list(self.root()).unwrap_or_default().files;
+            for file in files.iter().filter(|file| folder::is_manifest(file) && !self.excludes(file)) {
+                for object in objects_of_controllers(file) {
+                    let kind = object["kind"].as_str().unwrap_or_default().to_owned();
+                    by_kind.entry(kind).or_default().push((file.clone(), object));
+                }
+            }
+            by_kind
         })
     }
 }
 
-fn objects_of_controllers(file: &Path) -> Vec<(PathBuf, Value)> {
+pub fn is_cluster_secret(object: &Value) -> bool {
+    object["kind"] == "Secret" && object["metadata"]["labels"][SECRET_TYPE] == "cluster"
+}
+
+fn objects_of_controllers(file: &Path) -> Vec<Value> {
     let is_theirs = |text: &str| text.contains("fluxcd.") || text.contains("argoproj.io");
     let mut render = Render::default();
     if let Ok(bytes) = manifests::bytes(file) {
         let _ = render.read("", bytes, Depth::Needed(&[]), &Budget::default());
     }
-    let theirs = render.values().filter(|object| object["apiVersion"].as_str().is_some_and(is_theirs));
-    theirs.map(|object| (file.to_owned(), object.to_json())).collect()
+    let theirs = render.values().filter(|object| {
+        object["apiVersion"].as_str().is_some_and(is_theirs)
+            || object["metadata"]["labels"][SECRET_TYPE] == "cluster"
+    });
+    theirs.map(Data::to_json).collect()
 }
 
 #[cfg(test)]

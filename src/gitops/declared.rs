@@ -1,12 +1,17 @@
-//! From a HelmRelease, Kustomization or Application to the units that it stands for.
+//! From a HelmRelease, Kustomization, Application or ApplicationSet to the units that it stands for.
 
 use std::path::Path;
 
+use anyhow::anyhow;
 use serde_json::Value;
 
-use super::inventory::ClusterView;
+use super::argo::{application, set};
+use super::fields;
+use super::flux::{self, kustomization, release};
+use super::inventory::{ClusterView, Data};
+use super::pruning::Pruning;
 use super::unit::{Recipe, Unit};
-use super::{argo, flux};
+use crate::engine::Gap;
 use crate::kube::{Identity, split_api_version};
 use crate::renderers::manifests::{self, items, text};
 use crate::report::audit::Declaration;
@@ -17,14 +22,22 @@ pub enum Controller {
     Kustomization,
     HelmRelease,
     Application,
+    ApplicationSet,
+    ResourceSet,
 }
 
 impl Controller {
     pub fn of(object: &Value) -> Option<Self> {
-        match (split_api_version(object["apiVersion"].as_str()?).0, object["kind"].as_str()?) {
+        Self::of_kind(object["apiVersion"].as_str()?, object["kind"].as_str()?)
+    }
+
+    pub fn of_kind(api_version: &str, kind: &str) -> Option<Self> {
+        match (split_api_version(api_version).0, kind) {
             ("kustomize.toolkit.fluxcd.io", "Kustomization") => Some(Self::Kustomization),
             ("helm.toolkit.fluxcd.io", "HelmRelease") => Some(Self::HelmRelease),
             ("argoproj.io", "Application") => Some(Self::Application),
+            ("argoproj.io", "ApplicationSet") => Some(Self::ApplicationSet),
+            ("fluxcd.controlplane.io", "ResourceSet") => Some(Self::ResourceSet),
             _ => None,
         }
     }
@@ -34,20 +47,36 @@ pub fn units(object: &Value, file: Option<&Path>, cluster: &str, view: ClusterVi
     let (spec, mut gaps) = (&object["spec"], Vec::new());
     let (recipes, namespace) = match Controller::of(object) {
         Some(Controller::Kustomization) => {
-            (vec![flux::kustomization(object, view, &mut gaps)], text(&spec["targetNamespace"]))
+            (vec![kustomization::recipe(object, view, &mut gaps)], text(&spec["targetNamespace"]))
         }
-        Some(Controller::HelmRelease) => (vec![flux::helm_release(object, view, &mut gaps)], None),
-        _ => (argo::recipes(object, view.checkout), text(&spec["destination"]["namespace"])),
+        Some(Controller::HelmRelease) => (vec![release::recipe(object, view, &mut gaps)], None),
+        Some(Controller::Application) => {
+            (application::recipes(object, view), text(&spec["destination"]["namespace"]))
+        }
+        Some(Controller::ApplicationSet) => {
+            (vec![set::applications(object, view).map(Recipe::Generated)], view.namespace)
+        }
+        _ => (vec![Err(anyhow!("kubemend does not evaluate its templates"))], None),
     };
-    let remote = argo::destination(object).or(text(&spec["kubeConfig"]["secretRef"]["name"]));
+    let remote = application::destination(object).or(text(&spec["kubeConfig"]["secretRef"]["name"]));
     let cluster = remote.map_or(cluster.to_owned(), |remote| format!("{cluster} ({remote})"));
     let mut declaration = declaration(object, file, &cluster, view.namespace);
-    declaration.secrets = flux::secret_values(spec, view);
+    declaration.secrets = flux::values::secret_values(spec, view);
     if let Some(gap) = gaps.first() {
         declaration.doubt = Some(format!("its values from {} are unknown", gap.name));
     }
+    for field in fields::not_followed(object) {
+        let reason = "it may change the render, and kubemend does not follow it";
+        gaps.push(Gap::new("field", format!("{field} of {declaration}"), reason));
+        declaration.doubt = Some(format!("kubemend does not follow its {field}"));
+    }
+    let identity = Identity {
+        namespace: declaration.namespace.clone(),
+        api_version: String::new(),
+        ..Identity::of(&object.into())
+    };
     let unit = |recipe: anyhow::Result<Recipe>| {
-        let recipe = recipe.unwrap_or_else(|cause| Recipe::Impossible(format!("{cause:#}")));
+        let recipe = recipe.unwrap_or_else(Recipe::impossible);
         let namespace = if let Recipe::Chart(chart) = &recipe {
             Some(chart.release.namespace.as_str())
         } else {
@@ -58,12 +87,31 @@ pub fn units(object: &Value, file: Option<&Path>, cluster: &str, view: ClusterVi
             cluster: cluster.clone(),
             namespace: namespace.map(str::to_owned),
             declared_by: Some(declaration.clone()),
+            deployed_by: vec![identity.clone()],
+            pruning: Pruning::of(object),
+            reads_secrets: reads_secrets(spec, view),
+            is_root: false,
             gaps: gaps.clone(),
             snapshot: recipe.first_path().and_then(|path| view.checkout.snapshot_holding(path)),
             recipe,
         }
     };
     recipes.into_iter().map(unit).collect()
+}
+
+/// The same with no rendering, and with an ApplicationSet's Applications in its place.
+pub fn leaf_units(object: &Value, file: &Path, cluster: &str, view: ClusterView<'_>) -> Vec<Unit> {
+    if Controller::of(object) != Some(Controller::ApplicationSet) {
+        return units(object, Some(file), cluster, view);
+    }
+    let applications = set::applications(object, view).unwrap_or_default();
+    applications.iter().flat_map(|application| units(application, None, cluster, view)).collect()
+}
+
+fn reads_secrets(spec: &Value, view: ClusterView<'_>) -> bool {
+    let mut references = items(&spec["valuesFrom"]).chain(items(&spec["postBuild"]["substituteFrom"]));
+    references
+        .any(|reference| reference["kind"] == "Secret" && matches!(view.data(reference), Data::Plain(_)))
 }
 
 fn declaration(object: &Value, file: Option<&Path>, cluster: &str, namespace: Option<&str>) -> Declaration {

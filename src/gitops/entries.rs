@@ -8,13 +8,16 @@ use anyhow::{Context, Result};
 use super::checkout::Checkout;
 use super::declared::{self, Controller};
 use super::inventory::{ClusterView, Inventory};
-use super::substitute::Variables;
-use super::unit::{ChartRecipe, Recipe, Unit};
+use super::layout::Environment;
+use super::unit::{Recipe, Unit};
 use crate::engine::Gap;
 use crate::renderers::chart_files;
+use crate::renderers::chart_recipe::ChartRecipe;
 use crate::renderers::helm::Release;
-use crate::renderers::kustomize::Overlay;
 use crate::renderers::manifests::{self, text};
+use crate::renderers::overlay::Overlay;
+use crate::renderers::values::ValuesFile;
+use crate::report::audit::Declaration;
 use crate::system::boundary::{real, refuse_links_out};
 use crate::system::folder;
 
@@ -34,40 +37,92 @@ pub fn find(path: &Path, checkout: &Checkout, release: &Release) -> Result<Entri
     } else {
         &path
     };
+    let mut entries = at(path, checkout, release)?;
+    for unit in &mut entries.units {
+        unit.snapshot = unit.recipe.first_path().and_then(|path| checkout.snapshot_holding(path));
+        // One that is declared deploys itself.
+        let is_below_clusters =
+            Path::new(&unit.cluster).parent().is_some_and(|parent| parent.ends_with("clusters"));
+        let is_whole = is_below_clusters && checkout.root().join(&unit.cluster).starts_with(path);
+        unit.is_root = is_whole || !unit.deployed_by.is_empty();
+    }
+    Ok(entries)
+}
+
+fn at(path: &Path, checkout: &Checkout, release: &Release) -> Result<Entries> {
     let only = |unit: Unit| Ok(Entries { units: vec![unit], ..Entries::default() });
     if folder::is_chart(path) {
-        only(of_chart(path, checkout, release))
+        Ok(Entries { units: of_chart(path, checkout, release), ..Entries::default() })
     } else if folder::kustomization(path).is_some() {
         only(of_kustomization(path, checkout))
     } else if path.is_dir() {
         below(path, checkout, release)
     } else {
         only(Unit::new(
-            folder::shown(path),
+            checkout.shown(path),
             cluster_of(path.parent().unwrap_or(path), checkout),
             Recipe::Files(vec![path.to_owned()]),
         ))
     }
 }
 
-fn of_chart(path: &Path, checkout: &Checkout, release: &Release) -> Unit {
-    let recipe = ChartRecipe {
-        release: Release { chart: path.to_owned(), ..release.clone() },
-        ..ChartRecipe::default()
-    };
-    let cluster = checkout.within(path);
-    Unit {
-        namespace: Some(release.namespace.clone()),
-        ..Unit::new(folder::shown(path), cluster, Recipe::Chart(Box::new(recipe)))
+/// One for each environment that the config has for it, unless the user gives values.
+fn of_chart(path: &Path, checkout: &Checkout, release: &Release) -> Vec<Unit> {
+    let mut units = Vec::new();
+    let has_values = !release.files.is_empty() || !release.settings.is_empty();
+    for (name, environment) in checkout.layout.environments.iter().filter(|_| !has_values) {
+        if real(&checkout.root().join(&environment.chart)) == path {
+            units.push(of_environment(name, environment, checkout, release));
+        }
     }
+    if units.is_empty() {
+        let recipe = ChartRecipe {
+            release: Release { chart: path.to_owned(), ..release.clone() },
+            ..ChartRecipe::default()
+        };
+        let unit = Unit::new(checkout.shown(path), checkout.within(path), Recipe::chart(recipe));
+        units.push(Unit { namespace: Some(release.namespace.clone()), ..unit });
+    }
+    units
+}
+
+fn of_environment(name: &str, environment: &Environment, checkout: &Checkout, given: &Release) -> Unit {
+    let namespace = environment.namespace.clone().unwrap_or(given.namespace.clone());
+    let recipe = || {
+        let mut release = Release {
+            chart: checkout.resolve(checkout.root(), &environment.chart)?,
+            name: environment.release.clone().unwrap_or(name.to_owned()),
+            namespace: namespace.clone(),
+            ..given.clone()
+        };
+        for file in &environment.values {
+            release.files.push(ValuesFile::read(&checkout.resolve(checkout.root(), file)?)?);
+        }
+        anyhow::Ok(Recipe::chart(ChartRecipe { release, ..ChartRecipe::default() }))
+    };
+    let declaration = Declaration {
+        kind: "chart".to_owned(),
+        name: environment.chart.display().to_string(),
+        cluster: name.to_owned(),
+        ..Declaration::default()
+    };
+    let unit =
+        Unit::new(declaration.to_string(), name.to_owned(), recipe().unwrap_or_else(Recipe::impossible));
+    Unit { namespace: Some(namespace), declared_by: Some(declaration), ..unit }
 }
 
 fn of_kustomization(path: &Path, checkout: &Checkout) -> Unit {
-    Unit::new(
-        folder::shown(path),
-        cluster_of(path, checkout),
-        Recipe::Overlay(Overlay::of(path), Variables::default()),
-    )
+    Unit::new(checkout.shown(path), cluster_of(path, checkout), Recipe::overlay(Overlay::of(path)))
+}
+
+fn of_helmfile(file: &Path, checkout: &Checkout) -> Unit {
+    let reason = "kubemend does not run helmfile; pipe `helmfile template` into `kubemend check`";
+    Unit::new(checkout.shown(file), checkout.within(file), Recipe::Impossible(reason.to_owned(), None))
+}
+
+fn is_helmfile(file: &Path) -> bool {
+    folder::is_named(file, &["helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl"])
+        || file.parent().is_some_and(|parent| parent.ends_with("helmfile.d"))
 }
 
 /// By Flux's convention, all below `clusters/NAME` is one cluster. Elsewhere each folder is its own.
@@ -78,8 +133,12 @@ fn cluster_of(folder: &Path, checkout: &Checkout) -> String {
 }
 
 fn below(top: &Path, checkout: &Checkout, release: &Release) -> Result<Entries> {
-    let (listing, mut entries) = (folder::list(top)?, Entries::default());
+    let (mut listing, mut entries) = (folder::list(top)?, Entries::default());
+    listing.retain(|path| !checkout.excludes(path));
     entries.gaps.extend(listing.gaps());
+    entries.units.extend(
+        listing.files.extract_if(.., |file| is_helmfile(file)).map(|file| of_helmfile(&file, checkout)),
+    );
     let folders = |names: &[&str]| -> BTreeSet<PathBuf> {
         listing
             .files
@@ -91,7 +150,7 @@ fn below(top: &Path, checkout: &Checkout, release: &Release) -> Result<Entries> 
     let charts = folders(&["Chart.yaml"]);
     let is_in_chart = |path: &Path| path.ancestors().skip(1).any(|own| charts.contains(own));
     let written: Vec<_> =
-        checkout.written().iter().filter(|(file, _)| file.starts_with(top) && !is_in_chart(file)).collect();
+        checkout.written().filter(|(file, _)| file.starts_with(top) && !is_in_chart(file)).collect();
     let (mut used, inventory) = (BTreeSet::new(), Inventory::default());
     for (file, object) in written.iter().filter(|(_, object)| Controller::of(object).is_some()) {
         let view = ClusterView {
@@ -100,7 +159,7 @@ fn below(top: &Path, checkout: &Checkout, release: &Release) -> Result<Entries> 
             namespace: text(&object["metadata"]["namespace"]),
         };
         let cluster = cluster_of(file.parent().unwrap_or(top), checkout);
-        let units = declared::units(object, Some(file), &cluster, view);
+        let units = declared::leaf_units(object, file, &cluster, view);
         let reach: BTreeSet<PathBuf> = units.iter().flat_map(|unit| unit.reach(&checkout.boundary)).collect();
         if Controller::of(object) != Some(Controller::HelmRelease) && !reach.is_empty() {
             let [kind, name] = [&object["kind"], &object["metadata"]["name"]]
@@ -108,7 +167,10 @@ fn below(top: &Path, checkout: &Checkout, release: &Release) -> Result<Entries> 
             entries.written.push((kind, name, file.clone()));
         }
         // The one that bootstraps a cluster deploys itself.
-        entries.units.extend(units.into_iter().filter(|_| reach.contains(&real(file))));
+        let real_file = real(file);
+        let deploys_itself =
+            |unit: &Unit| reach.contains(&real_file) && unit.reach(&checkout.boundary).contains(&real_file);
+        entries.units.extend(units.into_iter().filter(deploys_itself));
         used.extend(reach);
     }
     let mut kustomizations = folders(&folder::KUSTOMIZATIONS);
@@ -139,16 +201,25 @@ fn below(top: &Path, checkout: &Checkout, release: &Release) -> Result<Entries> 
         }
     }
     let of_files = |(cluster, files): (String, Vec<PathBuf>)| {
-        Unit::new(folder::shown(&checkout.root().join(&cluster)), cluster, Recipe::Files(files))
+        Unit::new(checkout.shown(&checkout.root().join(&cluster)), cluster, Recipe::Files(files))
     };
     entries.units.extend(plain.into_iter().map(of_files));
     let archives =
         listing.files.iter().filter(|file| folder::is_chart(file) && chart_files::is_archive(file));
     let is_library = |chart: &Path| manifests::first_document(&chart.join("Chart.yaml"))["type"] == "library";
-    let unused = charts
-        .iter()
-        .chain(archives)
-        .filter(|own| !is_in_chart(own) && !used.contains(*own) && !is_library(own));
-    entries.units.extend(unused.map(|own| of_chart(own, checkout, release)));
+    let environments = &checkout.layout.environments;
+    let has_environment =
+        |chart: &Path| environments.values().any(|own| real(&checkout.root().join(&own.chart)) == chart);
+    for (name, environment) in environments {
+        let chart = checkout.root().join(&environment.chart);
+        // This names it as not rendered.
+        if chart.starts_with(top) && !folder::is_chart(&chart) {
+            entries.units.push(of_environment(name, environment, checkout, release));
+        }
+    }
+    let unused = charts.iter().chain(archives).filter(|own| {
+        !is_in_chart(own) && (!used.contains(*own) || has_environment(own)) && !is_library(own)
+    });
+    entries.units.extend(unused.flat_map(|own| of_chart(own, checkout, release)));
     Ok(entries)
 }

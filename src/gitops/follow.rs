@@ -4,23 +4,27 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use memchr::memmem;
 use serde_json::Value;
 
-use super::checkout::Checkout;
+use super::checkout::{Checkout, SECRET_TYPE};
 use super::declared::{self, Controller};
+use super::entries;
+use super::flux::kustomization;
 use super::inventory::{ClusterView, Inventory};
 use super::request::Request;
 use super::unit::{Recipe, Rendered, Unit};
-use super::{entries, flux};
 use crate::engine::{Exemption, Gap, qualified};
-use crate::kube::{Depth, Identity, Render};
+use crate::kube::{Depth, Identity, ObjectId, Render};
 use crate::renderers::helm::Release;
+use crate::renderers::kept::Keeping;
+use crate::renderers::manifests;
 use crate::renderers::remote::Store;
 use crate::report::audit::{Declaration, EMPTY, EXEMPT};
 use crate::report::patches::is_ours;
 use crate::system::boundary::{Boundary, real};
 use crate::system::{folder, parallel};
-use crate::yaml::{Budget, Data};
+use crate::yaml::Budget;
 
 /// A chart could declare a release of itself under ever new names.
 const MAX_WAVES: usize = 64;
@@ -33,6 +37,28 @@ pub struct Done {
     pub followed: BTreeSet<(String, String)>,
     /// It lies outside what the user asked for.
     pub is_context: bool,
+    /// How many of the releases that it declares are exempt, and so not rendered.
+    pub exempt: usize,
+    /// Its render was kept from an earlier run, without its Secrets' values.
+    pub is_redacted: bool,
+    /// The checksum of all that decides a chart's render.
+    pub kept_as: Option<String>,
+}
+
+impl Done {
+    pub fn new(unit: Unit, render: Result<Render>) -> Self {
+        let (release, followed) = (None, BTreeSet::new());
+        Self {
+            unit,
+            render,
+            release,
+            followed,
+            is_context: false,
+            exempt: 0,
+            is_redacted: false,
+            kept_as: None,
+        }
+    }
 }
 
 struct Pending {
@@ -40,12 +66,14 @@ struct Pending {
     namespace: Option<String>,
     file: Option<PathBuf>,
     cluster: String,
+    /// The place in `done` of the render that holds it.
+    parent: usize,
 }
 
 struct Follower<'f> {
     request: &'f Request,
     exemptions: &'f [Exemption],
-    checkout: Checkout,
+    checkout: &'f Checkout,
     inventories: HashMap<String, Inventory>,
     /// The objects that each cluster has declared.
     seen: HashSet<(String, Option<String>, Value)>,
@@ -58,13 +86,15 @@ struct Follower<'f> {
 
 pub fn from(
     path: &Path,
+    checkout: &Checkout,
     request: &Request,
     exemptions: &[Exemption],
     store: &Store,
 ) -> Result<(Vec<Done>, Vec<Gap>)> {
-    let checkout = Checkout::at(Boundary::of(path));
-    let entries::Entries { mut units, gaps, written } = entries::find(path, &checkout, &request.release)?;
-    let checkout = checkout.with_pinned_revisions(request.limits);
+    // What a pinned source deploys is no entry in the working tree either.
+    checkout.reads_pins.set(false);
+    let entries::Entries { mut units, gaps, written } = entries::find(path, checkout, &request.release)?;
+    checkout.reads_pins.set(true);
     let (inventories, seen, pending, done) = Default::default();
     let bootstraps = units.iter().filter_map(|unit| unit.declared_by.clone()).collect();
     let mut follower =
@@ -73,18 +103,21 @@ pub fn from(
         let (before, count) = (follower.done.len(), units.len());
         let progress = |done: usize| format!("rendered {} of {}", before + done, before + count);
         let boundary = &follower.checkout.boundary;
-        let rendered = parallel::map(&units, progress, |unit| unit.render(store, boundary));
+        let rendered = parallel::map(&units, progress, |unit| render_for_following(unit, store, boundary));
         units.into_iter().zip(rendered).for_each(|(unit, rendered)| follower.take_in(unit, rendered));
-        units = follower.next_wave();
+        units = follower.next_wave(store);
     }
-    let Follower { mut done, mut gaps, checkout, .. } = follower;
+    let Follower { mut done, mut gaps, .. } = follower;
     gaps.extend(units.iter().map(|unit| {
         Gap::new("release", &unit.name, format!("it lies deeper than the limit of {MAX_WAVES} levels"))
     }));
-    let declared = || done.iter().filter_map(|own| own.unit.declared_by.as_ref());
+    let (mut names, mut files) = (HashSet::new(), HashSet::new());
+    for own in done.iter().filter_map(|own| own.unit.declared_by.as_ref()) {
+        names.insert((&own.kind, &own.name));
+        files.extend(own.file.clone().map(|file| (&own.kind, file)));
+    }
     let was_reached = |(kind, name, file): &(String, String, PathBuf)| {
-        declared()
-            .any(|own| own.kind == *kind && (own.name == *name || own.file == Some(folder::shown(file))))
+        names.contains(&(kind, name)) || files.contains(&(kind, folder::shown(file)))
     };
     let unreached = written.iter().filter(|own| !was_reached(own) && request.vary.is_none());
     let unreached: Vec<Gap> = unreached
@@ -100,20 +133,65 @@ pub fn from(
     Ok((done, gaps))
 }
 
+/// What the controllers read from a render must not be redacted.
+fn render_for_following(unit: &Unit, store: &Store, boundary: &Boundary) -> Result<Rendered> {
+    const READ_BY_CONTROLLERS: [&str; 4] = ["fluxcd.io/", "argoproj.io/v1", SECRET_TYPE, "argocd-cm"];
+    let rendered = unit.render(store, boundary, Keeping::Redacted)?;
+    let holds = |word: &&str| {
+        rendered.streams.iter().any(|(_, bytes)| memmem::find(bytes, word.as_bytes()).is_some())
+    };
+    if rendered.is_redacted && READ_BY_CONTROLLERS.iter().any(holds) {
+        return unit.render(store, boundary, Keeping::Whole);
+    }
+    Ok(rendered)
+}
+
+/// Renders anew those of `all` at these places that were kept without their Secrets' values.
+pub fn make_whole(all: &mut [Done], mut places: Vec<usize>, store: &Store, boundary: &Boundary) {
+    places.retain(|place| all[*place].is_redacted);
+    let units = Vec::from_iter(places.iter().map(|place| &all[*place].unit));
+    let progress = |done: usize| format!("rendered {done} of {} again", units.len());
+    let renders = parallel::map(&units, progress, |unit| unit.render(store, boundary, Keeping::Whole));
+    for (place, rendered) in places.into_iter().zip(renders) {
+        let done = &mut all[place];
+        done.is_redacted = false;
+        done.render = rendered.and_then(|mut rendered| {
+            done.release = rendered.release;
+            let (name, bytes) = rendered.streams.pop().unwrap_or_default();
+            manifests::parse(&name, bytes)
+        });
+    }
+}
+
 /// Only rendering shows what a chart of Applications deploys, and by then that has been taken for an entry.
 fn drop_entries_that_are_declared(done: &mut Vec<Done>, boundary: &Boundary) {
     let is_entry = |own: &Done| own.unit.declared_by.is_none() && own.followed.is_empty();
+    if !done.iter().any(is_entry) {
+        return;
+    }
     let used: BTreeSet<PathBuf> = done
         .iter()
         .filter(|own| own.unit.declared_by.is_some())
         .flat_map(|own| own.unit.reach(boundary))
         .collect();
-    done.retain(|own| !is_entry(own) || used.is_empty() || !own.unit.reach(boundary).is_subset(&used));
-    for own in done.iter_mut().filter(|own| is_entry(own) && matches!(own.unit.recipe, Recipe::Files(_))) {
-        if let Ok(render) = &mut own.render {
-            *render = render.without_streams(|name| used.contains(&real(Path::new(name))));
+    done.retain(|own| {
+        let reach = if is_entry(own) { own.unit.reach(boundary) } else { BTreeSet::new() };
+        reach.is_empty() && !is_unreadable_and_used(own, &used) || !reach.is_subset(&used)
+    });
+    for own in done.iter_mut().filter(|own| is_entry(own)) {
+        if let (Ok(render), Recipe::Files(files)) = (&mut own.render, &own.unit.recipe) {
+            let declared = files.iter().filter(|file| used.contains(&real(file)));
+            let declared: HashSet<String> = declared.map(|file| own.unit.shown(file)).collect();
+            *render = render.without_streams(|name| declared.contains(name));
         }
     }
+}
+
+/// What deploys such a file fails for it too.
+fn is_unreadable_and_used(done: &Done, used: &BTreeSet<PathBuf>) -> bool {
+    done.unit.declared_by.is_none()
+        && done.render.is_err()
+        && used.contains(&real(Path::new(&done.unit.name)))
 }
 
 impl Follower<'_> {
@@ -123,53 +201,61 @@ impl Follower<'_> {
             unit.gaps.extend(rendered.gaps.iter().map(named));
         }
         let release = rendered.as_ref().ok().and_then(|own| own.release.clone());
+        let is_redacted = rendered.as_ref().is_ok_and(|own| own.is_redacted);
+        let kept_as = rendered.as_ref().ok().and_then(|own| own.kept_as.clone());
         let render = rendered.and_then(|own| self.read(&unit, own));
-        let mut followed = BTreeSet::new();
-        if let Ok(render) = &render {
-            let is_empty = render.object_count() == 0
-                && (unit.declared_by.is_some() || !matches!(unit.recipe, Recipe::Files(_)));
-            self.gaps.extend(is_empty.then(|| Gap::new(EMPTY, &unit.name, "it gives no objects")));
-            self.inventories.entry(unit.cluster.clone()).or_default().add(render, unit.namespace.as_deref());
-            let declaring = render
-                .values()
-                .map(Data::to_json)
-                .enumerate()
-                .filter(|(_, object)| Controller::of(object).is_some());
-            for (id, object) in declaring.filter(|_| self.request.vary.is_none()) {
-                let Identity { kind, namespace, name, .. } = render.identity(id);
-                followed.insert((kind.clone(), qualified(namespace.as_deref(), &name)));
-                let namespace = namespace.or(unit.namespace.clone());
-                let file = match unit.recipe {
-                    _ if unit.snapshot.is_some() => None,
-                    Recipe::Files(_) => Some(render.file(id)),
-                    // An annotation can say anything.
-                    Recipe::Overlay(..) => {
-                        render.template(id).filter(|file| self.checkout.boundary.holds(Path::new(file)))
-                    }
-                    _ => None,
-                };
-                let exempts = |own: &Exemption| {
-                    own.policies.is_empty()
-                        && own.kind.is_some()
-                        && own.matches(&kind, &name, namespace.as_deref(), file)
-                };
-                let is_it =
-                    |own: &Declaration| (&own.cluster, &own.kind, &own.name) == (&unit.cluster, &kind, &name);
-                if self.exemptions.iter().any(exempts) {
-                    self.gaps.push(Gap::new(&kind, qualified(namespace.as_deref(), &name), EXEMPT));
-                } else if !self.bootstraps.iter().any(is_it)
-                    && self.seen.insert((unit.cluster.clone(), namespace.clone(), object.clone()))
-                {
-                    self.pending.push(Pending {
-                        object,
-                        namespace,
-                        file: file.map(PathBuf::from),
-                        cluster: unit.cluster.clone(),
-                    });
-                }
+        let mut done = Done { release, is_redacted, kept_as, ..Done::new(unit, render) };
+        if let Ok(render) = done.render.as_ref().cloned() {
+            let unit = &done.unit;
+            if render.object_count() == 0
+                && (unit.declared_by.is_some() || !matches!(unit.recipe, Recipe::Files(_)))
+            {
+                self.gaps.push(Gap::new(EMPTY, &unit.name, "it gives no objects"));
+            }
+            let inventory = self.inventories.entry(unit.cluster.clone()).or_default();
+            if !is_redacted {
+                inventory.add(&render, unit.namespace.as_deref());
+            }
+            for id in (0..render.object_count()).filter(|_| self.request.vary.is_none()) {
+                self.follow(&mut done, &render, id);
             }
         }
-        self.done.push(Done { unit, render, release, followed, is_context: false });
+        self.done.push(done);
+    }
+
+    /// Notes an object of a render, if it declares another.
+    fn follow(&mut self, done: &mut Done, render: &Render, id: ObjectId) {
+        let (object, unit) = (render.value(id), &done.unit);
+        let [api_version, kind] = ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or_default());
+        if Controller::of_kind(api_version, kind).is_none() {
+            return;
+        }
+        let Identity { kind, namespace, name, .. } = render.identity(id);
+        done.followed.insert((kind.clone(), qualified(namespace.as_deref(), &name)));
+        let namespace = namespace.or(unit.namespace.clone());
+        let file = match unit.recipe {
+            Recipe::Files(_) => Some(render.file(id)),
+            Recipe::Overlay(..) => render.template(id),
+            _ => None,
+        };
+        let exempts = |own: &Exemption| {
+            own.policies.is_empty()
+                && own.kind.is_some()
+                && own.matches(&kind, &name, namespace.as_deref(), file)
+        };
+        let is_it = |own: &Declaration| (&own.cluster, &own.kind, &own.name) == (&unit.cluster, &kind, &name);
+        if self.exemptions.iter().any(exempts) {
+            self.gaps.push(Gap::new(&kind, qualified(namespace.as_deref(), &name), EXEMPT));
+            done.exempt += 1;
+        } else if !self.bootstraps.iter().any(is_it)
+            && self.seen.insert((unit.cluster.clone(), namespace.clone(), object.to_json()))
+        {
+            // An annotation can say anything.
+            let is_ours = |file: &PathBuf| unit.snapshot.is_none() && self.checkout.boundary.holds(file);
+            let file = file.map(PathBuf::from).filter(is_ours);
+            let (cluster, parent) = (unit.cluster.clone(), self.done.len());
+            self.pending.push(Pending { object: object.to_json(), namespace, file, cluster, parent });
+        }
     }
 
     fn read(&mut self, unit: &Unit, rendered: Rendered) -> Result<Render> {
@@ -190,14 +276,8 @@ impl Follower<'_> {
                 }
                 // A stray file is no reason to leave the others unchecked.
                 Some(first) if unit.declared_by.is_none() && matches!(unit.recipe, Recipe::Files(_)) => {
-                    let unit = Unit::new(name, unit.cluster.clone(), Recipe::Impossible(String::new()));
-                    self.done.push(Done {
-                        unit,
-                        render: Err(anyhow!("{first}")),
-                        release: None,
-                        followed: BTreeSet::new(),
-                        is_context: false,
-                    });
+                    let unit = Unit::new(name, unit.cluster.clone(), Recipe::Impossible(String::new(), None));
+                    self.done.push(Done::new(unit, Err(anyhow!("{first}"))));
                 }
                 Some(first) => bail!("{first}"),
             }
@@ -207,17 +287,17 @@ impl Follower<'_> {
 
     fn view<'s>(&'s self, pending: &'s Pending) -> ClusterView<'s> {
         ClusterView {
-            checkout: &self.checkout,
+            checkout: self.checkout,
             inventory: &self.inventories[&pending.cluster],
             namespace: pending.namespace.as_deref(),
         }
     }
 
     /// A Kustomization waits for its variables while anything else may bring them, and a HelmRelease for all.
-    fn next_wave(&mut self) -> Vec<Unit> {
+    fn next_wave(&mut self, store: &Store) -> Vec<Unit> {
         let wait = |pending: &Pending| {
             let mut lacking = Vec::new();
-            flux::variables(&pending.object["spec"], self.view(pending), &mut lacking);
+            kustomization::variables(&pending.object["spec"], self.view(pending), &mut lacking);
             if Controller::of(&pending.object) == Some(Controller::HelmRelease) {
                 usize::MAX
             } else {
@@ -225,18 +305,30 @@ impl Follower<'_> {
             }
         };
         let waits: Vec<usize> = self.pending.iter().map(wait).collect();
-        let mut is_ready = waits.iter().map(|own| Some(own) == waits.iter().min());
+        let shortest = waits.iter().min();
+        let mut is_ready = waits.iter().map(|own| Some(own) == shortest);
         let ready: Vec<Pending> = self.pending.extract_if(.., |_| is_ready.next() == Some(true)).collect();
-        let mut units: Vec<Unit> = ready
-            .iter()
-            .flat_map(|own| declared::units(&own.object, own.file.as_deref(), &own.cluster, self.view(own)))
-            .collect();
+        let mut units: Vec<Unit> = ready.iter().flat_map(|pending| self.units(pending)).collect();
         for unit in &mut units {
             if let Recipe::Chart(chart) = &mut unit.recipe {
-                let (release, given) = (&mut chart.release, &self.request.release);
-                release.post_renderers.retain(|own| self.request.applies_own_patches || !is_ours(own));
-                release.api_versions.extend_from_slice(&given.api_versions);
-                release.kube_version = release.kube_version.take().or(given.kube_version.clone());
+                chart.release.post_renderers.retain(|own| self.request.applies_own_patches || !is_ours(own));
+                store.describe_cluster(&mut chart.release);
+            }
+        }
+        units
+    }
+
+    fn units(&self, pending: &Pending) -> Vec<Unit> {
+        let parent = &self.done[pending.parent].unit;
+        let mut units =
+            declared::units(&pending.object, pending.file.as_deref(), &pending.cluster, self.view(pending));
+        for unit in &mut units {
+            unit.deployed_by.extend_from_slice(&parent.deployed_by);
+            unit.reads_secrets |= parent.reads_secrets;
+            if let (Recipe::Generated(_), Some(set), Some(own)) =
+                (&parent.recipe, &parent.declared_by, &mut unit.declared_by)
+            {
+                (own.file, own.line) = (set.file.clone(), set.line);
             }
         }
         units

@@ -12,9 +12,11 @@ use crate::renderers::manifests::{scalar_text, text};
 
 #[derive(Default)]
 pub struct Inventory {
-    /// By kind, each with its namespace.
-    objects: HashMap<String, Vec<(Option<String>, Value)>>,
+    /// By kind and name, each with its namespace.
+    objects: HashMap<String, BTreeMap<String, Vec<Placed>>>,
 }
+
+type Placed = (Option<String>, Value);
 
 impl Inventory {
     pub fn add(&mut self, render: &Render, namespace: Option<&str>) {
@@ -24,10 +26,17 @@ impl Inventory {
                 || object["apiVersion"].as_str().is_some_and(|own| own.starts_with("source."))
             {
                 let object = object.to_json();
+                let name = text(&object["metadata"]["name"]).unwrap_or_default().to_owned();
                 let namespace = text(&object["metadata"]["namespace"]).or(namespace).map(str::to_owned);
-                self.objects.entry(kind.to_owned()).or_default().push((namespace, object));
+                let of_kind = self.objects.entry(kind.to_owned()).or_default();
+                of_kind.entry(name).or_default().push((namespace, object));
             }
         }
+    }
+
+    /// In any namespace.
+    pub fn named(&self, kind: &str, name: &str) -> &[Placed] {
+        self.objects.get(kind).and_then(|of_kind| of_kind.get(name)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -42,28 +51,22 @@ pub struct ClusterView<'s> {
 
 impl<'s> ClusterView<'s> {
     fn deployed(self, kind: &str, namespace: Option<&str>, name: &Value) -> Option<&'s Value> {
-        let mut all = self.inventory.objects.get(kind)?.iter();
-        all.find(|(own, object)| {
-            object["metadata"]["name"] == *name && may_be_same(own.as_deref(), namespace)
-        })
-        .map(|(_, object)| object)
+        let mut namesakes = self.inventory.named(kind, name.as_str()?).iter();
+        namesakes.find(|(own, _)| may_be_same(own.as_deref(), namespace)).map(|(_, object)| object)
     }
 
     /// Those of the cluster, then those anywhere in the checkout.
     pub fn all(self, kind: &'s str) -> impl Iterator<Item = &'s Value> {
-        let deployed = self.inventory.objects.get(kind).into_iter().flatten().map(|(_, object)| object);
-        let written =
-            std::iter::once(()).flat_map(move |()| self.checkout.written()).map(|(_, object)| object);
-        deployed.chain(written.filter(move |object| object["kind"] == kind))
+        let deployed = self.inventory.objects.get(kind).into_iter().flat_map(BTreeMap::values).flatten();
+        deployed.map(|(_, object)| object).chain(self.checkout.written_of(kind))
     }
 
     /// The user may have named only a part of the cluster, so a source that the checkout defines in one way will do.
     pub fn source(self, reference: &'s Value) -> Option<&'s Value> {
         let (kind, name) = (reference["kind"].as_str()?, &reference["name"]);
         self.deployed(kind, text(&reference["namespace"]).or(self.namespace), name).or_else(|| {
-            let written = self.checkout.written().iter().map(|(_, object)| object);
             let mut namesakes =
-                written.filter(|object| object["kind"] == kind && object["metadata"]["name"] == *name);
+                self.checkout.written_of(kind).filter(|object| object["metadata"]["name"] == *name);
             let first = namesakes.next()?;
             namesakes
                 .all(|other| ["url", "ref"].iter().all(|key| other["spec"][key] == first["spec"][key]))
@@ -73,11 +76,13 @@ impl<'s> ClusterView<'s> {
 
     /// Of the ConfigMap or Secret that a `valuesFrom` or `substituteFrom` names.
     pub fn data(self, reference: &Value) -> Data {
-        let Some(object) =
-            self.deployed(reference["kind"].as_str().unwrap_or_default(), self.namespace, &reference["name"])
-        else {
-            return Data::Absent;
-        };
+        let kind = reference["kind"].as_str().unwrap_or_default();
+        self.deployed(kind, self.namespace, &reference["name"]).map_or(Data::Absent, Data::of)
+    }
+}
+
+impl Data {
+    pub fn of(object: &Value) -> Self {
         let entries = |section: &str| {
             object[section]
                 .as_object()

@@ -1,17 +1,24 @@
-//! Understands a repository: what Flux and Argo CD would render from it.
+//! Understands a repository: what Flux and Argo CD would render from it, and what a change does to that.
 
 mod argo;
 mod audit;
+mod base;
 mod builds;
+mod checker;
 mod checkout;
+mod clusters;
+mod comparison;
 mod declared;
+mod doubts;
 mod entries;
+mod fields;
 mod flux;
 mod follow;
 mod inventory;
+mod layout;
+mod pruning;
 mod request;
 mod revision;
-mod substitute;
 mod unit;
 mod users;
 mod variants;
@@ -19,5 +26,6 @@ mod write;
 
 pub use audit::audit;
 pub use builds::{Build, builds};
+pub use layout::{Cluster, Environment, Layout};
 pub use request::Request;
 pub use write::rewrites;

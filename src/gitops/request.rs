@@ -2,11 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::layout::Layout;
 use crate::renderers::helm::Release;
 use crate::system::program::Limits;
 
+#[derive(Clone)]
 pub struct Request {
     pub paths: Vec<PathBuf>,
+    pub layout: Layout,
+    /// The revision to compare with.
+    pub base: Option<String>,
     /// For a chart that no HelmRelease or Application deploys. Its own `chart` is empty.
     pub release: Release,
     /// Those that were given for it, to repeat in a command. Credentials are hidden.

@@ -1,15 +1,15 @@
 //! Which state of a git repository a source asks for, and the files of one that is pinned.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use crate::renderers::manifests::scalar_text;
 use crate::system::boundary::Boundary;
-use crate::system::git;
 use crate::system::program::Limits;
 use crate::system::temporary::TempFolder;
+use crate::system::{folder, git};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Revision {
@@ -82,7 +82,7 @@ impl Revision {
             format!("its source is pinned to {name}, which git does not find here; fetch it")
         })?;
         let folder = git::export(checkout, &commit, limits)?;
-        Ok(Some(Snapshot { name: name.clone(), boundary: Boundary::of(folder.path()), _folder: folder }))
+        Ok(Some(Snapshot::of(name, folder)))
     }
 }
 
@@ -95,18 +95,42 @@ fn is_version(name: &str) -> bool {
     })
 }
 
-/// The repository at a tag or commit.
+/// Files beside the working tree: the repository at another revision, or another repository.
 #[derive(Debug)]
 pub struct Snapshot {
     pub name: String,
     pub boundary: Boundary,
-    _folder: TempFolder,
+    /// The folder in which the user finds files of the same names.
+    home: Option<PathBuf>,
+    _folder: Option<TempFolder>,
 }
 
 impl Snapshot {
-    /// As `git show` takes it, since the copy is gone when anyone reads a report.
+    fn of(name: &str, folder: TempFolder) -> Self {
+        Self {
+            name: name.to_owned(),
+            boundary: Boundary::of(folder.path()),
+            home: None,
+            _folder: Some(folder),
+        }
+    }
+
+    pub fn of_base(name: &str, folder: TempFolder, checkout: &Path) -> Self {
+        Self { home: Some(checkout.to_owned()), ..Self::of(name, folder) }
+    }
+
+    pub fn of_other_checkout(top: &Path) -> Self {
+        let boundary = Boundary::at(top);
+        Self { name: folder::shown(top), home: Some(boundary.root().to_owned()), boundary, _folder: None }
+    }
+
+    /// A pinned one as `git show` takes it, since the copy is gone when anyone reads a report.
     pub fn shown(&self, file: &Path) -> Option<String> {
-        Some(format!("{}:{}", self.name, self.boundary.within(file)?))
+        let within = self.boundary.within(file)?;
+        match &self.home {
+            Some(home) => Some(folder::shown(&home.join(within))),
+            None => Some(format!("{}:{within}", self.name)),
+        }
     }
 }
 

@@ -4,20 +4,24 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
 
+use super::flux::substitute::Variables;
+use super::pruning::Pruning;
 use super::revision::Snapshot;
-use super::substitute::Variables;
 use crate::engine::Gap;
-use crate::renderers::chart_files::Copier;
+use crate::kube::Identity;
+use crate::renderers::chart_recipe::ChartRecipe;
 use crate::renderers::helm::Release;
-use crate::renderers::kustomize::{Overlay, Permit};
-use crate::renderers::remote::{Remote, Store};
-use crate::renderers::{manifests, values};
+use crate::renderers::kept::Keeping;
+use crate::renderers::manifests::{self, Sourced};
+use crate::renderers::overlay::Overlay;
+use crate::renderers::remote::Store;
 use crate::report::audit::Declaration;
 use crate::system::boundary::{Boundary, real};
-use crate::system::{files, folder, temporary};
+use crate::system::program::Refusal;
+use crate::system::{files, folder};
 
 #[derive(Debug, Clone)]
 pub struct Unit {
@@ -27,9 +31,16 @@ pub struct Unit {
     /// For objects that state none.
     pub namespace: Option<String>,
     pub declared_by: Option<Declaration>,
+    /// The object that declares it, then the one that deploys that, and so on.
+    pub deployed_by: Vec<Identity>,
+    pub pruning: Pruning,
     pub recipe: Recipe,
     /// Where its files lie, if not in the working tree.
     pub snapshot: Option<Arc<Snapshot>>,
+    /// Its values or variables, or those of what deploys it, come from a Secret.
+    pub reads_secrets: bool,
+    /// All that its cluster has starts here.
+    pub is_root: bool,
     /// What its render lacks.
     pub gaps: Vec<Gap>,
 }
@@ -37,35 +48,41 @@ pub struct Unit {
 #[derive(Debug, Clone)]
 pub enum Recipe {
     Chart(Box<ChartRecipe>),
-    Overlay(Overlay, Variables),
+    Overlay(Box<Overlay>, Variables),
     Files(Vec<PathBuf>),
-    /// With the reason.
-    Impossible(String),
+    /// The Applications of an ApplicationSet.
+    Generated(Vec<Value>),
+    /// With the reason, and what a program has said.
+    Impossible(String, Option<Refusal>),
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct ChartRecipe {
-    pub release: Release,
-    /// Without this, the release names its chart's path.
-    pub remote: Option<Remote>,
-    /// Values files inside the chart, which the release's own values beat.
-    pub inner_values: Vec<String>,
-    pub ignores_missing_values: bool,
-    /// With `inner_values` over them, these replace the chart's values.yaml, as Flux's `valuesFiles` do.
-    pub defaults: Option<Value>,
-}
-
+#[derive(Default)]
 pub struct Rendered {
     /// Each with its name.
     pub streams: Vec<(String, Vec<u8>)>,
     /// With our copy of its chart.
     pub release: Option<Release>,
     pub gaps: Vec<Gap>,
+    /// It was kept from an earlier run, without its Secrets' values.
+    pub is_redacted: bool,
+    pub kept_as: Option<String>,
 }
 
 impl Unit {
     pub fn new(name: String, cluster: String, recipe: Recipe) -> Self {
-        Self { name, cluster, namespace: None, declared_by: None, recipe, snapshot: None, gaps: Vec::new() }
+        Self {
+            name,
+            cluster,
+            namespace: None,
+            declared_by: None,
+            deployed_by: Vec::new(),
+            pruning: Pruning::ALWAYS,
+            recipe,
+            snapshot: None,
+            reads_secrets: false,
+            is_root: false,
+            gaps: Vec::new(),
+        }
     }
 
     pub fn local_chart(&self) -> Option<&PathBuf> {
@@ -77,43 +94,48 @@ impl Unit {
         }
     }
 
+    /// Tells apart the same object in two clusters or charts.
+    pub fn scope(&self) -> String {
+        self.declared_by.as_ref().map_or(self.cluster.clone(), ToString::to_string)
+    }
+
     pub fn shown(&self, file: &Path) -> String {
         let pinned = self.snapshot.as_ref().and_then(|snapshot| snapshot.shown(file));
         pinned.unwrap_or_else(|| folder::shown(file))
     }
 
+    pub fn boundary<'b>(&'b self, of_checkout: &'b Boundary) -> &'b Boundary {
+        self.snapshot.as_ref().map_or(of_checkout, |snapshot| &snapshot.boundary)
+    }
+
     /// The real paths of the files that it reads, or of its chart.
     pub fn reach(&self, boundary: &Boundary) -> BTreeSet<PathBuf> {
         match &self.recipe {
-            Recipe::Overlay(overlay, _) => overlay.reach(boundary).files,
+            Recipe::Overlay(overlay, _) => overlay.reach(self.boundary(boundary)).files,
             Recipe::Files(files) => files.iter().map(|file| real(file)).collect(),
-            _ => self.local_chart().into_iter().map(|chart| real(chart)).collect(),
+            Recipe::Chart(chart) if chart.remote.is_none() => [real(&chart.release.chart)].into(),
+            _ => BTreeSet::new(),
         }
     }
 
-    pub fn render(&self, store: &Store, boundary: &Boundary) -> Result<Rendered> {
-        let mut rendered = Rendered { streams: Vec::new(), release: None, gaps: Vec::new() };
-        let name = manifests::stream_name(&self.name);
-        let boundary = self.snapshot.as_ref().map_or(boundary, |snapshot| &snapshot.boundary);
+    pub fn render(&self, store: &Store, boundary: &Boundary, keeping: Keeping) -> Result<Rendered> {
+        let mut rendered = Rendered::default();
+        let (name, boundary) = (manifests::stream_name(&self.name), self.boundary(boundary));
         match &self.recipe {
-            Recipe::Impossible(reason) => bail!("{reason}"),
+            Recipe::Impossible(reason, None) => bail!("{reason}"),
+            Recipe::Impossible(reason, Some(refusal)) => {
+                return Err(anyhow!(refusal.clone()).context(reason.clone()));
+            }
             Recipe::Chart(chart) => {
-                let (mut copier, copy) = (Copier::new(store.is_offline), store.new_place());
-                if let Some(remote) = &chart.remote {
-                    copier.unpack(&store.get(remote)?, &copy, 0)?;
-                } else {
-                    copier.copy(&chart.release.chart, &copy, boundary)?;
-                    if self.declared_by.is_some() {
-                        store.add_dependencies(&mut copier, &chart.release.chart, &copy, boundary, 0)?;
-                    }
-                }
-                let release = chart.release_of(&copy)?;
-                rendered.streams.push((name, release.render(store.limits)?));
-                (rendered.release, rendered.gaps) = (Some(release), copier.gaps);
+                let keeping = if self.reads_secrets { Keeping::Never } else { keeping };
+                let chart = chart.render(store, boundary, keeping)?;
+                rendered.streams.push((name, chart.output.bytes));
+                (rendered.release, rendered.gaps) = (chart.release, chart.gaps);
+                (rendered.is_redacted, rendered.kept_as) = (chart.output.is_redacted, chart.kept_as);
             }
             Recipe::Overlay(overlay, variables) => {
-                let permit = Permit { boundary, is_offline: store.is_offline, limits: store.limits };
-                let mut objects = overlay.build(permit)?;
+                let keeping = if self.reads_secrets { Keeping::Never } else { Keeping::Whole };
+                let mut objects = overlay.build(store, boundary, keeping)?;
                 variables.apply(objects.iter_mut().map(|sourced| &mut sourced.object));
                 if let Some(snapshot) = &self.snapshot {
                     for sourced in &mut objects {
@@ -128,39 +150,38 @@ impl Unit {
                     rendered.streams.push((self.shown(path), files::read(path, store.limits.max_bytes)?));
                 }
             }
+            Recipe::Generated(objects) => {
+                let sourced = objects.iter().map(|object| Sourced { source: None, object: object.clone() });
+                rendered.streams.push((name, manifests::stream(&Vec::from_iter(sourced))));
+            }
         }
         Ok(rendered)
     }
 }
 
 impl Recipe {
+    pub fn chart(recipe: ChartRecipe) -> Self {
+        Self::Chart(Box::new(recipe))
+    }
+
+    pub fn impossible(cause: anyhow::Error) -> Self {
+        match cause.downcast_ref::<Refusal>() {
+            Some(refusal) => Self::Impossible(cause.to_string(), Some(refusal.clone())),
+            None => Self::Impossible(format!("{cause:#}"), None),
+        }
+    }
+
+    pub fn overlay(overlay: Overlay) -> Self {
+        Self::Overlay(Box::new(overlay), Variables::default())
+    }
+
     /// One of the files or folders that it starts from.
     pub fn first_path(&self) -> Option<&PathBuf> {
         match self {
             Self::Chart(chart) => Some(&chart.release.chart),
-            Self::Overlay(overlay, _) => overlay.resources.first().or(overlay.components.first()),
+            Self::Overlay(overlay, _) => Some(&overlay.folder),
             Self::Files(files) => files.first(),
-            Self::Impossible(_) => None,
+            Self::Generated(_) | Self::Impossible(..) => None,
         }
-    }
-}
-
-impl ChartRecipe {
-    fn release_of(&self, copy: &Path) -> Result<Release> {
-        let mut merged = self.defaults.clone().unwrap_or_else(values::none);
-        for name in &self.inner_values {
-            let file = real(&copy.join(name));
-            if file.starts_with(copy) && file.is_file() {
-                values::merge(&mut merged, &values::read_values(&file)?);
-            } else if !self.ignores_missing_values {
-                bail!("its chart has no values file {name}");
-            }
-        }
-        if self.defaults.is_some() {
-            temporary::write(&copy.join("values.yaml"), merged.to_string().as_bytes())?;
-            merged = values::none();
-        }
-        values::merge(&mut merged, &self.release.values);
-        Ok(Release { chart: copy.to_owned(), values: merged, ..self.release.clone() })
     }
 }

@@ -11,25 +11,24 @@ use super::follow::{self, Done};
 use super::request::Request;
 use crate::engine::{Exemption, Gap};
 use crate::renderers::remote::Store;
-use crate::system::boundary::{Boundary, real};
+use crate::system::boundary::real;
 use crate::system::folder;
 
 /// What `path` leads to. To write patches, with every other use of its HelmReleases in the checkout.
 pub fn render_all(
     path: &Path,
+    checkout: &Checkout,
     request: &Request,
     exemptions: &[Exemption],
     store: &Store,
 ) -> Result<(Vec<Done>, Vec<Gap>)> {
-    let (mut done, gaps) = follow::from(path, request, exemptions, store)?;
-    let (checkout, own) =
-        (Checkout::at(Boundary::of(path)), BTreeSet::from_iter(done.iter().filter_map(written_release)));
+    let (mut done, gaps) = follow::from(path, checkout, request, exemptions, store)?;
+    let own = BTreeSet::from_iter(done.iter().filter_map(written_release));
     let rendered: BTreeSet<&str> =
         done.iter().filter_map(|own| own.unit.declared_by.as_ref()?.file.as_deref()).collect();
     let has_others = || {
         let kustomizations = checkout
             .written()
-            .iter()
             .filter(|(_, object)| Controller::of(object) == Some(Controller::Kustomization));
         kustomizations
             .map(|(file, _)| file)
@@ -38,7 +37,7 @@ pub fn render_all(
     if !request.writes_patches || own.is_empty() || !has_others() {
         return Ok((done, gaps));
     }
-    let (mut all, _) = follow::from(checkout.root(), request, exemptions, store)?;
+    let (mut all, _) = follow::from(checkout.root(), checkout, request, exemptions, store)?;
     let found = BTreeSet::from_iter(all.iter().filter_map(written_release));
     all.iter_mut().for_each(|other| {
         other.is_context = written_release(other).is_none_or(|place| !own.contains(&place))

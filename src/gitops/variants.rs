@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde_json::Value;
 
 use crate::api::schema::is_built_in_group;
 use crate::renderers::helm::Release;
@@ -18,6 +19,10 @@ static API: LazyLock<Option<Regex>> =
 /// The other renders of a release, each with the words that tell it from the first.
 pub fn of(release: &Release) -> Vec<(String, Release)> {
     let mut variants = vec![("on an upgrade".to_owned(), Release { is_upgrade: true, ..release.clone() })];
+    if !release.common_metadata.is_null() {
+        let patched = Release { common_metadata: Value::Null, ..release.clone() };
+        variants.push(("before its commonMetadata is added".to_owned(), patched));
+    }
     // The user has said what the cluster has.
     if !release.api_versions.is_empty() {
         return variants;

@@ -16,7 +16,7 @@ mod render;
 mod selector;
 mod skim;
 
-pub use checksum::sha256;
+pub use checksum::{Checksum, sha256};
 pub use edit::{Edit, apply};
 pub use field::{Field, Place, Port};
 pub use groups::{Cache, Group, Groups, group, members};

@@ -61,6 +61,8 @@ pub struct Object<'a> {
     pub is_context: bool,
     /// It comes from `--previous`, so it is what is installed.
     pub is_previous: bool,
+    /// Under `--render`, the HelmRelease, Kustomization or Application that deploys it.
+    pub deployer: Option<&'a Identity>,
     /// Its document, and its pointer there.
     pub(super) home: Option<(&'a Document, &'a str)>,
     /// SOPS has yet to decrypt it.
@@ -107,6 +109,7 @@ impl<'a> Object<'a> {
             home: None,
             is_context: false,
             is_previous: false,
+            deployer: None,
             api_version,
             kind_name,
             name: text(metadata, "name"),
@@ -126,8 +129,11 @@ impl<'a> Object<'a> {
         'a: 'b,
     {
         let home = if value.is_none() { self.home } else { None };
-        let Self { id, kind, row, is_context, .. } = *self;
-        Object { id, kind, row, is_context, home, ..Object::bare(value.unwrap_or(self.value)) }
+        let Self { id, kind, row, is_context, deployer, .. } = *self;
+        let bare = Object::bare(value.unwrap_or(self.value));
+        // The namespace of another release's object need not be written in it.
+        let namespace = if is_context { self.namespace } else { bare.namespace };
+        Object { id, kind, row, is_context, deployer, home, namespace, ..bare }
     }
 
     pub fn group(&self) -> &'a str {

@@ -55,8 +55,14 @@ impl<'a> Index<'a> {
         })
     }
 
-    /// By their labels, or because `other` has the prefix of a second copy of `own`.
+    /// By their Applications or labels, or because `other` has the prefix of a second copy of `own`.
     pub fn are_of_two_releases(&self, own: &'a Object<'a>, other: &'a Object<'a>) -> bool {
+        if let (Some(one), Some(another)) = (own.deployer, other.deployer)
+            && one != another
+            && [one, another].iter().any(|deployer| deployer.kind == "Application")
+        {
+            return true;
+        }
         if let (Some(one), Some(another)) = (own.release(), other.release()) {
             return one != another;
         }

@@ -26,6 +26,8 @@ struct Stream {
     unedited: Option<Rc<String>>,
     /// Of its release, where it stands beside others.
     namespace: Option<String>,
+    /// Likewise, the HelmRelease, Kustomization or Application.
+    deployer: Option<Identity>,
 }
 
 #[derive(Debug, Clone)]
@@ -82,6 +84,7 @@ impl Render {
             documents: Vec::new(),
             unedited: Some(Rc::clone(&text)),
             namespace: None,
+            deployer: None,
         });
         let mut documents = yaml::split(text, encoding);
         if documents.len() > yaml::MAX_DOCUMENTS {
@@ -95,30 +98,44 @@ impl Render {
         Ok(unreadable)
     }
 
-    /// Takes in the render of a release, whose objects are in `namespace` unless they state another.
-    pub fn include(&mut self, release: &Self, namespace: Option<&str>) {
-        self.extend(release, release.streams.iter(), namespace);
+    /// Takes in the documents that hold these objects of a release, which must come in order. They are in
+    /// `namespace` unless they state another.
+    pub fn include(
+        &mut self,
+        release: &Self,
+        objects: impl Iterator<Item = ObjectId>,
+        namespace: Option<&str>,
+        deployer: Option<&Identity>,
+    ) {
+        let (mut last_stream, mut last_document) = (None, None);
+        for index in objects.map(|object| release.home(object).0) {
+            let (stream, document) = &release.documents[index];
+            if last_stream.replace(*stream) != Some(*stream) {
+                let Stream { name, encoding, namespace: own, .. } = &release.streams[*stream];
+                self.streams.push(Stream {
+                    name: name.clone(),
+                    encoding: *encoding,
+                    documents: Vec::new(),
+                    unedited: None,
+                    namespace: own.clone().or(namespace.map(str::to_owned)),
+                    deployer: deployer.cloned(),
+                });
+            }
+            if last_document.replace(index) != Some(index) {
+                self.push(self.streams.len() - 1, document.clone());
+            }
+        }
     }
 
     pub fn without_streams(&self, is_dropped: impl Fn(&str) -> bool) -> Self {
         let mut kept = Self::default();
-        kept.extend(self, self.streams.iter().filter(|stream| !is_dropped(&stream.name)), None);
-        kept
-    }
-
-    fn extend<'s>(
-        &mut self,
-        release: &Self,
-        streams: impl Iterator<Item = &'s Stream>,
-        namespace: Option<&str>,
-    ) {
-        for stream in streams {
-            let namespace = namespace.map(str::to_owned);
-            self.streams.push(Stream { documents: Vec::new(), namespace, ..stream.clone() });
+        for stream in self.streams.iter().filter(|stream| !is_dropped(&stream.name)) {
+            kept.streams.push(Stream { documents: Vec::new(), ..stream.clone() });
             for &index in &stream.documents {
-                self.push(self.streams.len() - 1, release.document(index).clone());
+                kept.push(kept.streams.len() - 1, self.document(index).clone());
             }
         }
+        kept
     }
 
     fn push(&mut self, stream: usize, document: Document) {
@@ -142,7 +159,13 @@ impl Render {
             (object.id, object.home) = (id, Some((self.document(home.document), home.pointer.as_str())));
             (object.api_version, object.kind_name) = (shared(object.api_version), shared(object.kind_name));
             object.namespace = object.namespace.map(&mut shared);
-            object.described(kinds)
+            let (mut object, stream) =
+                (object.described(kinds), &self.streams[self.documents[home.document].0]);
+            if object.namespace.is_none() && !object.is_cluster_wide() {
+                object.namespace = stream.namespace.as_deref();
+            }
+            object.deployer = stream.deployer.as_ref();
+            object
         };
         self.homes.iter().enumerate().map(object).collect()
     }
@@ -160,8 +183,6 @@ impl Render {
         let own = objects.iter().filter(|_| context.object_count() > 0);
         let mut seen = group(own.map(|object| (key(object), home(object))));
         for mut object in context.objects(kinds) {
-            let of_release = context.stream_of(object.id).namespace.as_deref();
-            object.namespace = object.namespace.or(of_release.filter(|_| !object.is_cluster_wide()));
             let homes = seen.entry(key(&object)).or_default();
             if !homes.iter().any(|own| may_be_same(*own, home(&object))) {
                 homes.push(home(&object));

@@ -24,7 +24,9 @@ impl<'a> Graph<'a> {
             return None;
         }
         let mut namesakes = self.previous?.named(object.name).iter().copied();
-        namesakes.find(|installed| self.are_one_object(installed, object) && !installed.is_hook())
+        namesakes.find(|installed| {
+            self.are_one_object(installed, object) && !installed.is_hook() && !installed.is_context
+        })
     }
 
     fn are_one_object(&self, one: &Object<'a>, other: &Object<'a>) -> bool {
@@ -38,13 +40,13 @@ impl<'a> Graph<'a> {
     /// Whether the upgrade deletes an object of the previous render.
     pub fn deletes(&self, installed: &'a Object<'a>) -> bool {
         let mut namesakes = self.named(installed.name).iter();
-        if namesakes.any(|object| !object.is_context && self.are_one_object(installed, object)) {
+        // Another release's object is deleted if no release has it now.
+        if namesakes.any(|object| {
+            (installed.is_context || !object.is_context) && self.are_one_object(installed, object)
+        }) {
             return false;
         }
-        !installed.is_hook()
-            && !installed.is_from_crds_folder()
-            && !is_kept(installed)
-            && self.is_of_this_release(installed)
+        !outlives_its_release(installed) && self.is_of_this_release(installed)
     }
 
     /// A dump also holds what others have installed, and what controllers have made.
@@ -96,6 +98,11 @@ impl<'a> Graph<'a> {
             .flat_map(|other| &other.ports)
             .find(|earlier| earlier.wanted == port.wanted && earlier.state == State::Resolved)
     }
+}
+
+/// It stays in the cluster when it is no longer rendered.
+pub fn outlives_its_release<'a>(object: &'a Object<'a>) -> bool {
+    object.is_hook() || object.is_from_crds_folder() || is_kept(object)
 }
 
 fn is_made_anew<'a>(object: &'a Object<'a>) -> bool {

@@ -116,6 +116,8 @@ pub enum Absent {
     Warn,
     /// It is usually another release's, so nothing is guessed. Only `--complete` warns of it.
     Usual,
+    /// Only a GitOps repository has such objects, so nothing is said unless all of them are in sight.
+    Declared,
 }
 
 /// How a reference says which target it means.

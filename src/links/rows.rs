@@ -82,6 +82,9 @@ impl Rows {
 
     /// Whether a row says what this kind refers to or makes, so that nothing else need be suspected of it.
     pub fn describe(&self, object: &Object<'_>) -> bool {
+        if object.row.is_some_and(|row| row.deploys) {
+            return false;
+        }
         object.kind != Kind::Custom
             || self.references.of(object).next().is_some()
             || self.provides.of(object).next().is_some()

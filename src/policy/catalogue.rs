@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::definition::{Check, Policy, Rule};
-use super::{certificates, pods, probes, routes, scrapes, shape, upgrades, workloads};
+use super::{certificates, gitops, pods, probes, routes, scrapes, shape, upgrades, workloads};
 use crate::yaml::Embedded;
 
 /// Each with what it checks beside its dangling links. Of two repairs that touch the same place, the
@@ -12,7 +12,10 @@ const CHECKS: &[(&str, &[Check])] = &[
     ("removed-api", &[shape::removed_api::check]),
     ("value-type", &[shape::value_type::check]),
     ("misplaced-field", &[shape::misplaced_field::check]),
-    ("duplicate-entry", &[upgrades::ownership::check, shape::duplicate_entry::check]),
+    (
+        "duplicate-entry",
+        &[upgrades::ownership::check, gitops::shared_object::check, shape::duplicate_entry::check],
+    ),
     ("port-name", &[shape::port_name::check]),
     ("template-residue", &[shape::template_residue::check]),
     ("invalid-value", &[shape::invalid_value::check]),
@@ -63,7 +66,8 @@ const CHECKS: &[(&str, &[Check])] = &[
     ("hook-order", &[workloads::hook_order::check]),
     ("immutable-field", &[upgrades::immutable_field::check]),
     (upgrades::loss::ID, &[upgrades::loss::check]),
-    ("regenerated-secret", &[upgrades::regenerated_secret::check]),
+    (upgrades::regenerated_secret::ID, &[upgrades::regenerated_secret::check]),
+    ("gitops-reference", &[gitops::cycle::check]),
 ];
 
 /// Each file's id, its mode as JSON, and all of it as JSON.

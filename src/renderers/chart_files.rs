@@ -12,6 +12,7 @@ use super::helmignore::{self, Rules};
 use super::manifests::{self, items};
 use super::schema;
 use crate::engine::Gap;
+use crate::kube::Checksum;
 use crate::system::boundary::{Boundary, real};
 use crate::system::{files, folder, temporary};
 
@@ -25,6 +26,10 @@ pub const MAX_DEPTH: usize = 16;
 pub struct Copier {
     is_offline: bool,
     bytes_left: u64,
+    /// The release turns off the validation of its values.
+    pub skips_schemas: bool,
+    /// Of all that it has been given.
+    checksum: Option<Checksum>,
     /// The schemas that were left out.
     pub gaps: Vec<Gap>,
 }
@@ -38,7 +43,15 @@ struct Source<'s> {
 
 impl Copier {
     pub fn new(is_offline: bool) -> Self {
-        Self { is_offline, bytes_left: MAX_BYTES, gaps: Vec::new() }
+        Self { is_offline, bytes_left: MAX_BYTES, skips_schemas: false, checksum: None, gaps: Vec::new() }
+    }
+
+    pub fn with_checksum(self) -> Self {
+        Self { skips_schemas: true, checksum: Some(Checksum::default()), ..self }
+    }
+
+    pub fn checksum(self) -> String {
+        self.checksum.unwrap_or_default().text()
     }
 
     /// From a folder or an archive of the checkout.
@@ -112,6 +125,10 @@ impl Copier {
 
     fn put(&mut self, within: &Path, bytes: &[u8], to: &Path, depth: usize) -> Result<()> {
         self.spend(bytes.len() as u64)?;
+        if let Some(checksum) = &mut self.checksum {
+            checksum.add(within.as_os_str().as_encoded_bytes());
+            checksum.add(bytes);
+        }
         // Its rules have been applied, and must not reach into what was an archive.
         if within == Path::new(helmignore::FILE_NAME) {
             return Ok(());
@@ -121,6 +138,9 @@ impl Copier {
             return unpacked.with_context(|| within.display().to_string());
         }
         let is_schema = within.ends_with(schema::FILE_NAME) && within.parent().is_some_and(is_chart_folder);
+        if is_schema && self.skips_schemas {
+            return Ok(());
+        }
         if is_schema && let Some(reason) = schema::obstacle(bytes, self.is_offline)? {
             self.gaps.push(Gap::new("values schema", within.display().to_string(), reason));
             return Ok(());

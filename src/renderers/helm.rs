@@ -32,9 +32,13 @@ pub struct Release {
     pub api_versions: Vec<String>,
     pub kube_version: Option<String>,
     pub skips_crds: bool,
+    pub skips_hooks: bool,
+    pub skips_tests: bool,
     pub is_upgrade: bool,
     /// As a HelmRelease has them.
     pub post_renderers: Vec<Value>,
+    /// Flux adds it after those.
+    pub common_metadata: Value,
 }
 
 impl Release {
@@ -55,6 +59,8 @@ impl Release {
         let helm = Invocation::new("helm", &["template"])
             .flag("namespace", [&self.namespace])
             .switch("include-crds", !self.skips_crds)
+            .switch("no-hooks", self.skips_hooks)
+            .switch("skip-tests", self.skips_tests)
             .flag("kube-version", &self.kube_version)
             .switch("is-upgrade", self.is_upgrade)
             .flag("api-versions", &self.api_versions)
@@ -74,7 +80,10 @@ impl Release {
             }
             render = rendered?;
         }
-        Ok(render)
+        if self.common_metadata.is_null() {
+            return Ok(render);
+        }
+        kustomize::with_common_metadata(render, &self.common_metadata)
     }
 
     /// The values with the settings applied, and the settings that are still arguments: only `--set` gives

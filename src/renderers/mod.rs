@@ -1,13 +1,19 @@
-//! Runs the user's `helm` and `kustomize`, keeps the cache of charts, and applies a kustomization's patches.
+//! Runs the user's `helm` and `kustomize`, keeps the caches of charts and renders, and applies a kustomization's patches.
 
 pub mod chart_files;
+pub mod chart_recipe;
 pub mod helm;
+mod helm_charts;
 mod helmignore;
-pub mod kustomize;
+pub mod kept;
+mod kustomization;
+mod kustomize;
 pub mod manifests;
+pub mod overlay;
 pub mod patching;
 pub mod reach;
 pub mod remote;
 mod schema;
 pub mod settings;
+pub mod sourceignore;
 pub mod values;

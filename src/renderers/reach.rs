@@ -1,6 +1,6 @@
 //! What a kustomization loads and changes, read from its files before Kustomize runs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
@@ -49,6 +49,10 @@ pub struct Reach {
     pub files: BTreeSet<PathBuf>,
     /// Those of them whose objects it takes in.
     pub resources: BTreeSet<PathBuf>,
+    /// The real path behind each that leads through a link.
+    pub links: BTreeMap<PathBuf, PathBuf>,
+    /// The kustomizations with `helmCharts`, each with the namespace that it gives them.
+    pub with_charts: Vec<(PathBuf, Option<String>)>,
     /// The first thing that it would download.
     pub remote: Option<String>,
     /// Why it must not be built: it names a file outside the checkout, or we cannot tell what it names.
@@ -79,7 +83,7 @@ impl Changes {
 impl Reach {
     /// Of a kustomization, or of a plugin's config, whose paths start at `root`.
     pub fn of(config: &Value, root: &Path, boundary: &Boundary) -> Self {
-        let mut walk = Walk { reach: Self::default(), boundary };
+        let mut walk = Walk { reach: Self::default(), boundary, namespace: None };
         walk.kustomization(config, root);
         walk.reach
     }
@@ -88,10 +92,15 @@ impl Reach {
 struct Walk<'w> {
     reach: Reach,
     boundary: &'w Boundary,
+    /// That of the nearest kustomization that has one.
+    namespace: Option<String>,
 }
 
 impl Walk<'_> {
     fn kustomization(&mut self, kustomization: &Value, root: &Path) {
+        let outer = self.namespace.clone();
+        self.namespace = text(&kustomization["namespace"]).map(str::to_owned).or(outer.clone());
+        self.charts(kustomization, root);
         for (key, value) in kustomization.as_object().into_iter().flatten() {
             let key = key.to_uppercase();
             if RESOURCES.contains(&key.as_str()) {
@@ -103,6 +112,26 @@ impl Walk<'_> {
             }
             self.files_below(&key, value, root);
             self.note_changes(&key, value, root);
+        }
+        self.namespace = outer;
+    }
+
+    fn charts(&mut self, kustomization: &Value, root: &Path) {
+        let charts = items(&kustomization["helmCharts"]);
+        if charts.clone().next().is_some() {
+            self.reach
+                .with_charts
+                .extend(folder::kustomization(root).map(|file| (file, self.namespace.clone())));
+        }
+        for chart in charts {
+            let folder = chart_folder(kustomization, chart, root);
+            if folder.is_dir() && self.boundary.holds(&folder) {
+                self.reach.files.insert(real(&folder));
+            }
+            for name in items(&chart["additionalValuesFiles"]).chain([&chart["valuesFile"]]).filter_map(text)
+            {
+                self.file(name, root);
+            }
         }
     }
 
@@ -179,10 +208,19 @@ impl Walk<'_> {
             return;
         }
         if self.boundary.holds(&path) {
-            self.reach.files.insert(real(&path));
+            let file = self.behind_links(path);
+            self.reach.files.insert(file);
         } else {
             self.refuse_outside(entry);
         }
+    }
+
+    fn behind_links(&mut self, path: PathBuf) -> PathBuf {
+        let target = real(&path);
+        if target != path {
+            self.reach.links.insert(path, target.clone());
+        }
+        target
     }
 
     /// The real path of a file or folder, unless the entry is remote or outside the checkout.
@@ -196,7 +234,7 @@ impl Walk<'_> {
         } else if !self.boundary.holds(&path) {
             self.refuse_outside(entry);
         } else {
-            return Some(real(&path));
+            return Some(self.behind_links(path));
         }
         None
     }
@@ -251,6 +289,16 @@ impl Walk<'_> {
         let bytes = if is_file { manifests::bytes(&path).ok()? } else { entry.into() };
         let documents = manifests::documents("", bytes).ok()?;
         documents.iter().map(|document| Some(text(&document["kind"])?.to_owned())).collect()
+    }
+}
+
+/// Where Kustomize looks for an item of `helmCharts` before it pulls it.
+pub fn chart_folder(kustomization: &Value, chart: &Value, root: &Path) -> PathBuf {
+    let home = joined(root, text(&kustomization["helmGlobals"]["chartHome"]).unwrap_or("charts"));
+    let name = text(&chart["name"]).unwrap_or_default();
+    match (text(&chart["repo"]), manifests::scalar_text(&chart["version"])) {
+        (Some(_), Some(version)) => joined(&home, &format!("{name}-{version}/{name}")),
+        _ => joined(&home, name),
     }
 }
 

@@ -1,12 +1,16 @@
 //! Gets charts: `helm pull` downloads those of repositories and registries, and a cache keeps the pinned ones.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 use super::chart_files::{self, Copier, MAX_BYTES, MAX_DEPTH};
+use super::helm::Release;
+use super::kept::KeptRenders;
 use super::manifests::{self, items, text};
 use crate::kube::sha256;
 use crate::report::redact;
@@ -25,7 +29,7 @@ pub struct Remote {
 }
 
 impl Remote {
-    fn is_pinned(&self) -> bool {
+    pub fn is_pinned(&self) -> bool {
         let version = self.version.as_deref().unwrap_or_default().trim_start_matches(['=', 'v']);
         self.url.contains("@sha256:") || semver::Version::parse(version).is_ok()
     }
@@ -85,9 +89,7 @@ impl Remote {
         if !self.is_pinned() {
             return None;
         }
-        let of_xdg = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        let caches = of_xdg.or_else(|| Some(std::env::home_dir()?.join(".cache")))?;
-        Some(real(&caches).join("kubemend/charts/v1").join(sha256(&self.identity()) + ".tgz"))
+        Some(folder::cache()?.join("charts/v1").join(sha256(&self.identity()) + ".tgz"))
     }
 
     fn identity(&self) -> String {
@@ -100,13 +102,50 @@ impl Remote {
 pub struct Store {
     pub is_offline: bool,
     pub limits: Limits,
+    /// What charts find in the cluster, unless their release says otherwise.
+    pub kube_version: Option<String>,
+    pub api_versions: Vec<String>,
+    /// Only where a run renders two revisions.
+    pub kept: Option<KeptRenders>,
+    checksums: Mutex<HashMap<String, String>>,
     scratch: TempFolder,
     copies: AtomicUsize,
 }
 
 impl Store {
     pub fn new(is_offline: bool, limits: Limits) -> Result<Self> {
-        Ok(Self { is_offline, limits, scratch: TempFolder::new()?, copies: AtomicUsize::new(0) })
+        let (kube_version, api_versions, checksums, copies) = Default::default();
+        Ok(Self {
+            is_offline,
+            limits,
+            kube_version,
+            api_versions,
+            kept: None,
+            checksums,
+            scratch: TempFolder::new()?,
+            copies,
+        })
+    }
+
+    pub fn describe_cluster(&self, release: &mut Release) {
+        release.api_versions.extend_from_slice(&self.api_versions);
+        release.kube_version = release.kube_version.take().or(self.kube_version.clone());
+    }
+
+    /// Many releases may share a chart, which is then read once.
+    pub fn checksum_of_chart(
+        &self,
+        chart: String,
+        work_out: impl FnOnce() -> Result<String>,
+    ) -> Result<String> {
+        if let Some(known) = self.checksums.lock().ok().and_then(|known| known.get(&chart).cloned()) {
+            return Ok(known);
+        }
+        let checksum = work_out()?;
+        if let Ok(mut known) = self.checksums.lock() {
+            known.insert(chart, checksum.clone());
+        }
+        Ok(checksum)
     }
 
     /// Where one more copy can go.
@@ -140,7 +179,7 @@ impl Store {
         Ok(archive)
     }
 
-    /// Flux and Argo CD fetch the dependencies that a chart in git lacks. We add them to its copy.
+    /// Adds the dependencies that a chart in git lacks to its copy, as Flux and Argo CD do.
     pub fn add_dependencies(
         &self,
         copier: &mut Copier,

@@ -10,6 +10,7 @@ use super::baseline::{Baseline, Known};
 use super::fingerprint;
 use super::redact::{Private, Reader, Redaction};
 use crate::engine::{Gap, Outcome, Verdict};
+use crate::kube::{ObjectId, Render, sha256};
 
 /// The kind of gap that `--vary` leaves when it runs out of renders.
 pub const UNTRIED: &str = "setting";
@@ -17,6 +18,10 @@ pub const UNTRIED: &str = "setting";
 pub const EMPTY: &str = "empty source";
 /// The reason of the gap that an exempt release leaves.
 pub const EXEMPT: &str = "it is exempt";
+/// The kind of gap for a cluster in which `--complete` cannot hold.
+pub const COMPLETE: &str = "incomplete cluster";
+/// In a baseline, the policy of a source that could not be rendered.
+const NOT_RENDERED: &str = "not-rendered";
 /// The source of a render that is no file of the checkout.
 pub const STREAM: &str = "-";
 const VARY: &str = "--vary";
@@ -36,6 +41,10 @@ pub struct Audit<'p> {
     pub trials: Option<usize>,
     /// The credentials among the values of releases, and what those take from Secrets.
     pub private: Vec<Private>,
+    /// The renders that were only context, or that a change does not reach.
+    pub unchecked: Vec<Render>,
+    /// Under `--base`, one for each render that the change reaches.
+    pub changes: Vec<Change>,
     pub extent: Extent,
     pub redaction: OnceCell<Redaction>,
 }
@@ -49,13 +58,37 @@ pub struct Extent {
     pub flags: Vec<String>,
     pub is_rendered: bool,
     pub is_varied: bool,
+    /// It has looked only for what a change brings.
+    pub is_change: bool,
+}
+
+/// A release before and after a change.
+pub struct Change {
+    pub release: String,
+    pub before: Render,
+    pub after: Render,
+    /// Those of `before` that are no longer rendered, and stay in the cluster.
+    pub left_behind: Vec<ObjectId>,
 }
 
 /// What could not be rendered. It is among the gaps too.
 pub struct Failure {
     pub name: String,
+    pub scope: String,
     pub declared_by: Option<Declaration>,
+    pub gap: Gap,
     pub cause: anyhow::Error,
+    /// It could not be rendered at the base either.
+    pub is_old: bool,
+}
+
+impl Failure {
+    /// As a baseline keeps it.
+    pub fn known(&self) -> Known {
+        let fingerprint = sha256(&[&self.scope, NOT_RENDERED, &self.name].join("\0"))[..20].to_owned();
+        let (scope, object) = (self.scope.clone(), self.name.clone());
+        Known { scope, object, policy: NOT_RENDERED.to_owned(), fingerprint, ..Known::default() }
+    }
 }
 
 pub struct Part<'p> {
@@ -85,7 +118,7 @@ pub struct Origin {
 }
 
 /// A HelmRelease, Kustomization or Application.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Declaration {
     pub kind: String,
     pub namespace: Option<String>,
@@ -138,9 +171,10 @@ impl<'p> Audit<'p> {
 
     pub(super) fn redaction_for(&self, reader: Reader) -> Redaction {
         let mut renders: Vec<_> = self.parts.iter().map(|part| &part.outcome.original).collect();
+        renders.extend(self.unchecked.iter().chain(self.changes.iter().map(|change| &change.before)));
         // Each context holds the user's, and else only other parts.
         renders.extend(self.parts.first().map(|part| &*part.outcome.context.others));
-        renders.extend(self.parts.first().and_then(|part| part.outcome.context.previous.as_deref()));
+        renders.extend(self.parts.iter().filter_map(|part| part.outcome.context.previous.as_deref()));
         Redaction::new(&renders, &self.private, reader)
     }
 
@@ -158,6 +192,10 @@ impl<'p> Audit<'p> {
         }
     }
 
+    pub fn entry_for_failure(&self, failure: &Failure) -> Known {
+        Known { object: self.redaction().value(&failure.name), with: self.flags(false), ..failure.known() }
+    }
+
     fn flags(&self, is_varied: bool) -> String {
         let mut flags: Vec<String> =
             self.extent.flags.iter().map(|flag| self.redaction().value(flag)).collect();
@@ -173,7 +211,10 @@ impl<'p> Audit<'p> {
         let has_same_values =
             known.with == self.flags(false) || has_tried_all && known.with == self.flags(true);
         let is_rendered = !known.scope.is_empty();
-        if !has_same_values || self.skipped.contains(&known.policy) || is_rendered != self.extent.is_rendered
+        if self.extent.is_change
+            || !has_same_values
+            || self.skipped.contains(&known.policy)
+            || is_rendered != self.extent.is_rendered
         {
             return false;
         }
@@ -200,6 +241,19 @@ impl<'p> Audit<'p> {
                     .is_none_or(|known| !known.knows(&fingerprint::of(&origin.scope, outcome, verdict)))
             })
         })
+    }
+
+    pub fn accepts(&self, failure: &Failure) -> bool {
+        failure.is_old || self.baseline.as_ref().is_some_and(|baseline| baseline.knows(&failure.known()))
+    }
+
+    pub fn new_failures(&self) -> impl Iterator<Item = &Failure> {
+        self.failures.iter().filter(|failure| !self.accepts(failure))
+    }
+
+    /// A change that reaches nothing leaves nothing to check, though the input has objects.
+    pub fn has_no_objects(&self) -> bool {
+        self.object_count() == 0 && self.unchecked.iter().all(|render| render.object_count() == 0)
     }
 
     pub fn object_count(&self) -> usize {

@@ -18,8 +18,13 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
         format!("::{} {place},title={title}::{}\n", entry.severity(), data(&entry.full_message()))
     };
     let notice = |text: String| format!("::notice title=kubemend::{}\n", data(&printable(&text)));
-    entry::new(entries)
-        .map(command)
+    let unrendered = coverage::unrendered(audit).into_iter().map(|line| printable(&line));
+    let level = if audit.new_failures().next().is_some() { "error" } else { "notice" };
+    let unrendered = Some(Vec::from_iter(unrendered).join("\n")).filter(|lines| !lines.is_empty());
+    let unrendered = unrendered.map(|lines| format!("::{level} title=kubemend::{}\n", data(&lines)));
+    unrendered
+        .into_iter()
+        .chain(entry::new(entries).map(command))
         .chain(coverage::caveats(audit, entries).into_iter().map(notice))
         .collect()
 }

@@ -2,10 +2,16 @@
 
 use quick_xml::escape::escape;
 
+use super::audit::{Audit, Failure};
+use super::coverage;
 use super::entry::{self, Entry};
 use crate::yaml::printable;
 
-pub fn render<'p>(entries: &[Entry<'_>], policies: impl Iterator<Item = &'p str>) -> String {
+pub fn render<'p>(
+    audit: &Audit<'_>,
+    entries: &[Entry<'_>],
+    policies: impl Iterator<Item = &'p str>,
+) -> String {
     let attribute = |text: &str| escape(printable(text)).into_owned();
     let entries: Vec<&Entry<'_>> = entry::new(entries).collect();
     let failed = entries.iter().map(|entry| {
@@ -24,11 +30,24 @@ pub fn render<'p>(entries: &[Entry<'_>], policies: impl Iterator<Item = &'p str>
         )
     });
     let quiet = policies.filter(|policy| entries.iter().all(|entry| entry.policy() != *policy));
-    let cases: Vec<String> = failed
+    let unrendered = |failure: &Failure| {
+        let (name, reason) = coverage::of_failure(audit, failure);
+        let verdict = if audit.accepts(failure) { "skipped" } else { "error" };
+        let (name, reason) = (attribute(&name), attribute(&reason));
+        format!(
+            r#"<testcase classname="not-rendered" name="{name}"><{verdict} message="{reason}"/></testcase>"#
+        )
+    };
+    let cases: Vec<String> = (audit.failures.iter().map(unrendered))
+        .chain(failed)
         .chain(quiet.map(|policy| format!(r#"<testcase classname="{policy}" name="no findings"/>"#)))
         .collect();
-    let totals =
-        format!(r#"name="kubemend" tests="{}" failures="{}" errors="0""#, cases.len(), entries.len());
+    let totals = format!(
+        r#"name="kubemend" tests="{}" failures="{}" errors="{}""#,
+        cases.len(),
+        entries.len(),
+        audit.new_failures().count()
+    );
     let cases: String = cases.iter().map(|case| format!("    {case}\n")).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n{cases}  </testsuite>\n</testsuites>\n"

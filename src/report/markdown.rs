@@ -6,14 +6,20 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::audit::Audit;
-use super::entry::{self, Entry, identity};
-use super::redact::{HIDDEN, Reader};
-use super::{coverage, text};
+use super::entry::{self, Entry, count, identity};
+use super::redact::{HIDDEN, Reader, Redaction};
+use super::{changes, coverage, text};
+use crate::finding::Severity;
 use crate::kube::Edit;
 use crate::yaml::{block_text, printable, steps};
 
 /// It takes no room, and keeps GitHub from seeing a mention or an address.
 const ZERO_WIDTH_SPACE: &str = "&#8203;";
+
+/// GitHub refuses a longer comment.
+const MOST_CHARACTERS: usize = 65_536;
+/// For the line that says what is left out.
+const RESERVE: usize = 200;
 
 pub fn render(audit: &Audit<'_>) -> String {
     let mut redaction = audit.redaction_for(Reader::Stranger);
@@ -21,15 +27,65 @@ pub fn render(audit: &Audit<'_>) -> String {
         redaction.add(value);
     }
     let entries = entry::entries_under(audit, || &redaction);
-    let mut page = String::from("## kubemend\n\n");
-    for line in text::totals(audit, &entries) {
-        let _ = writeln!(page, "{}\n", prose(&line));
-    }
-    for line in coverage::caveats(audit, &entries) {
-        let _ = writeln!(page, "{}\n", prose(&redaction.sentence(&line)));
-    }
+    let mut page = head(audit, &entries, &redaction);
     page.extend(entry::new(&entries).map(section));
     page.trim_end().to_owned() + "\n"
+}
+
+/// One comment for a pull request, whose readers see the values in the repository anyway.
+pub fn of_change(audit: &Audit<'_>) -> String {
+    let redaction = audit.redaction_for(Reader::Stranger);
+    let entries = entry::entries_under(audit, || &redaction);
+    let mut page = head(audit, &entries, &redaction);
+    page.truncate(page.floor_char_boundary(MOST_CHARACTERS / 2));
+    let mut findings = Vec::from_iter(entry::new(&entries));
+    findings.sort_by_key(|entry| entry.severity() != Severity::Error);
+    let findings = add_what_fits(&mut page, findings.into_iter().map(section));
+    let mut diffs = Vec::new();
+    for release in changes::releases(audit, &redaction) {
+        for object in &release.objects {
+            let title = prose(&format!("{}: {}", release.name, object.title));
+            let diff = if object.lines.is_empty() {
+                String::new()
+            } else {
+                fenced("diff", &object.lines.join("\n"))
+            };
+            diffs.push(format!("#### {title}\n{diff}\n"));
+        }
+    }
+    let objects = add_what_fits(&mut page, diffs.into_iter());
+    if findings + objects > 0 {
+        let (findings, objects) = (count(findings, "finding"), count(objects, "changed object"));
+        let _ = writeln!(page, "{findings} and {objects} do not fit here. `kubemend changes` prints all.");
+    }
+    page.trim_end().to_owned() + "\n"
+}
+
+/// Returns how many do not.
+fn add_what_fits(page: &mut String, sections: impl Iterator<Item = String>) -> usize {
+    let mut left_out = 0;
+    for section in sections {
+        if page.len() + section.len() + RESERVE <= MOST_CHARACTERS {
+            *page += &section;
+        } else {
+            left_out += 1;
+        }
+    }
+    left_out
+}
+
+fn head(audit: &Audit<'_>, entries: &[Entry<'_>], redaction: &Redaction) -> String {
+    let mut head = String::from("## kubemend\n\n");
+    for line in coverage::unrendered(audit) {
+        let _ = writeln!(head, "{}\n", prose(&redaction.sentence(&line)));
+    }
+    for line in text::totals(audit, entries) {
+        let _ = writeln!(head, "{}\n", prose(&line));
+    }
+    for line in coverage::caveats(audit, entries) {
+        let _ = writeln!(head, "{}\n", prose(&redaction.sentence(&line)));
+    }
+    head
 }
 
 fn section(entry: &Entry<'_>) -> String {

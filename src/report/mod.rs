@@ -3,6 +3,7 @@
 
 pub mod audit;
 pub mod baseline;
+pub mod changes;
 mod coverage;
 pub mod diff;
 mod entry;

@@ -118,6 +118,11 @@ pub fn render(outcome: &Outcome<'_>, format: Format, redaction: &Redaction) -> P
     }
 }
 
+/// Inside a JSON string, an escaped dollar sign reads the same with and without Flux's substitution.
+fn without_variables(json: &str) -> String {
+    json.replace("${", "\\u0024{").replace("$$", "\\u0024\\u0024")
+}
+
 /// Whether `patches --write` wrote this item of `postRenderers`, and nobody has added to it.
 pub fn is_ours(post_renderer: &Value) -> bool {
     let is_marked = |patch: &Value| patch["patch"].as_str().is_some_and(|text| text.starts_with(OWNER));
@@ -286,10 +291,9 @@ impl Patch<'_> {
     }
 
     fn operation_lines(&self) -> impl Iterator<Item = String> {
-        // Inside a JSON string, an escaped dollar sign reads the same with and without Flux's substitution.
         self.operations
             .iter()
-            .map(|operation| format!("- {}", yaml::flow_text(operation).replace("${", "\\u0024{")))
+            .map(|operation| format!("- {}", without_variables(&yaml::flow_text(operation))))
     }
 
     fn entry(&self, target: &Value) -> String {

@@ -47,14 +47,14 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.values().copied().map(rule).collect::<Value>(),
     });
-    let caveats = coverage::caveats(audit, entries);
+    let caveats = [coverage::unrendered(audit), coverage::caveats(audit, entries)].concat();
     let notifications: Value = caveats.iter().map(|text| json!({"message": message(text)})).collect();
     super::entry::json_text(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": driver},
-            "invocations": [{"executionSuccessful": audit.failures.is_empty(), "toolExecutionNotifications": notifications}],
+            "invocations": [{"executionSuccessful": audit.new_failures().next().is_none(), "toolExecutionNotifications": notifications}],
             "columnKind": "unicodeCodePoints",
             "results": entries.iter().map(result).collect::<Value>(),
         }],

@@ -19,7 +19,11 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
     let hint = entry::new(entries)
         .next()
         .map(|_| "`kubemend diff` shows the edits, and `kubemend explain POLICY` the reasons.".to_owned());
-    let lines = totals(audit, entries).into_iter().chain(hint).chain(coverage::caveats(audit, entries));
+    let lines = coverage::unrendered(audit)
+        .into_iter()
+        .chain(totals(audit, entries))
+        .chain(hint)
+        .chain(coverage::caveats(audit, entries));
     diagnostics.chain(lines.map(|line| printable(&line) + "\n")).collect()
 }
 
@@ -74,14 +78,21 @@ pub(super) fn totals(audit: &Audit<'_>, entries: &[Entry<'_>]) -> Vec<String> {
         0 => ("", String::new()),
         known => ("new ", format!(", beside {known} in the baseline")),
     };
-    let known = match audit.failures.len() {
-        0 => known,
-        failed => format!("{known}, but {failed} more could not be rendered"),
+    if audit.parts.is_empty() && !audit.extent.is_change {
+        return vec!["Nothing was checked.".to_owned()];
+    }
+    let (adjective, known) = match audit.unchecked.len() {
+        _ if !audit.extent.is_change => (adjective, known),
+        _ if audit.parts.is_empty() => {
+            return vec!["The change reaches no object that was rendered.".to_owned()];
+        }
+        spared => ("new ", format!("{known}; the change does not reach {}", count(spared, "other render"))),
     };
     let (place, counts) =
         (format!("in {}{renders}{known}", count(audit.object_count(), "object")), coverage::counts(audit));
     if new.is_empty() {
-        return vec![format!("No {adjective}faults {place}. {counts}")];
+        let rest = if audit.failures.is_empty() { "No" } else { "In the rest, no" };
+        return vec![format!("{rest} {adjective}faults {place}. {counts}")];
     }
     let errors = new.iter().filter(|entry| entry.severity() == Severity::Error).count();
     let with = |fate: Fate| new.iter().filter(|entry| entry.verdict.fate == fate).count();

@@ -21,6 +21,11 @@ impl Boundary {
         Self { root: folder.to_owned() }
     }
 
+    /// For a folder that the user has named as a checkout.
+    pub fn at(top: &Path) -> Self {
+        Self { root: real(top) }
+    }
+
     pub fn of_working_folder() -> Self {
         Self::of(Path::new("."))
     }

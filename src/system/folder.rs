@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use globset::{GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
 use super::boundary::{Boundary, real, refuse_links_out};
@@ -20,6 +21,12 @@ pub struct Listing {
 }
 
 impl Listing {
+    pub fn retain(&mut self, is_kept: impl Fn(&Path) -> bool) {
+        for paths in [&mut self.files, &mut self.linked_folders, &mut self.links_out] {
+            paths.retain(|path| is_kept(path));
+        }
+    }
+
     /// What was passed over.
     pub fn gaps(&self) -> Vec<Gap> {
         let mut gaps = Vec::new();
@@ -38,6 +45,18 @@ impl Listing {
             bail!("the link {} leads out of the checkout", shown_link(link));
         }
         Ok(self.files)
+    }
+}
+
+/// The globs of the config's `exclude`.
+#[derive(Debug, Clone, Default)]
+pub struct Exclusion(pub Vec<GlobMatcher>);
+
+impl Exclusion {
+    /// Whether a glob matches the path, or a folder above it, from the top of the checkout.
+    pub fn covers(&self, path: &Path, top: &Path) -> bool {
+        let Ok(within) = path.strip_prefix(top) else { return false };
+        self.0.iter().any(|glob| within.ancestors().any(|step| glob.is_match(step)))
     }
 }
 
@@ -68,6 +87,31 @@ pub fn find(folder: &Path, names: &[&str]) -> Vec<PathBuf> {
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(|entry| entry.file_name() != ".git").flatten();
     entries.map(walkdir::DirEntry::into_path).filter(|path| is_named(path, names)).collect()
+}
+
+pub fn is_glob(pattern: &str) -> bool {
+    pattern.contains(['*', '?', '['])
+}
+
+/// In it, only `**` crosses a slash.
+pub fn glob(pattern: &str) -> Result<GlobMatcher> {
+    let glob =
+        GlobBuilder::new(pattern.trim_start_matches("./").trim_matches('/')).literal_separator(true).build();
+    Ok(glob.with_context(|| format!("the pattern {pattern} is malformed"))?.compile_matcher())
+}
+
+/// The files below a folder whose paths from there match a glob.
+pub fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+    let (glob, mut files) = (glob(pattern)?, list(folder)?.files);
+    files.retain(|file| file.strip_prefix(folder).is_ok_and(|within| glob.is_match(within)));
+    Ok(files)
+}
+
+/// Where kubemend keeps things between runs.
+pub fn cache() -> Option<PathBuf> {
+    let of_xdg = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let caches = of_xdg.or_else(|| Some(std::env::home_dir()?.join(".cache")))?;
+    Some(real(&caches).join("kubemend"))
 }
 
 fn is_visible(entry: &walkdir::DirEntry) -> bool {

@@ -23,6 +23,12 @@ pub fn commit(checkout: &Path, revision: &str, limits: Limits) -> Option<String>
     if is_hash(&hash) { Some(hash) } else { None }
 }
 
+/// Where the checkout's history leaves that of a commit.
+pub fn merge_base(checkout: &Path, commit: &str, limits: Limits) -> Option<String> {
+    let found = git(checkout, &["merge-base", commit, "HEAD"]).run(b"", limits).ok()?;
+    Some(String::from_utf8_lossy(&found).trim().to_owned()).filter(|hash| is_hash(hash))
+}
+
 /// Whole or abbreviated.
 pub fn is_hash(text: &str) -> bool {
     text.len() >= 7 && text.bytes().all(|digit| digit.is_ascii_hexdigit())

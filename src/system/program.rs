@@ -32,7 +32,7 @@ pub struct Invocation {
 }
 
 /// The program ran and failed. Its message may quote any input, so it goes to stderr and into no report.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Refusal {
     program: &'static str,
     pub message: String,

@@ -42,10 +42,25 @@ impl Drop for TempFolder {
 /// Writes a file at any depth below a temporary folder, and nowhere else.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let leftovers = cleanup::hold()?;
+    make_room(path, &leftovers.folders)?;
+    fs::write(path, bytes).context("cannot write a temporary file")
+}
+
+/// Likewise for a link, unless the path leads somewhere already.
+pub fn link(path: &Path, target: &Path) -> Result<()> {
+    let leftovers = cleanup::hold()?;
+    make_room(path, &leftovers.folders)?;
+    #[cfg(unix)]
+    if path.symlink_metadata().is_err() {
+        std::os::unix::fs::symlink(target, path).context("cannot write a temporary link")?;
+    }
+    Ok(())
+}
+
+fn make_room(path: &Path, ours: &[PathBuf]) -> Result<()> {
     let climbs = path.components().any(|step| step == Component::ParentDir);
-    if climbs || !leftovers.folders.iter().any(|folder| path.starts_with(folder)) {
+    if climbs || !ours.iter().any(|folder| path.starts_with(folder)) {
         bail!("{} is in no temporary folder", path.display());
     }
-    fs::create_dir_all(path.parent().unwrap_or(path)).context("cannot make a temporary folder")?;
-    fs::write(path, bytes).context("cannot write a temporary file")
+    fs::create_dir_all(path.parent().unwrap_or(path)).context("cannot make a temporary folder")
 }

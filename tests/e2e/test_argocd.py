@@ -216,6 +216,14 @@ def test_a_kustomization_is_mended(sidecar):
 
 
 @without_helm
+def test_a_release_name_in_helm_charts_is_no_flag(sidecar):
+    write(sidecar.app / "charts/echo/Chart.yaml", "{apiVersion: v2, name: echo, version: 1.0.0}")
+    write(sidecar.app / "charts/echo/values.yaml", "{}")
+    write(sidecar.app / "kustomization.yaml", "helmCharts: [{name: echo, releaseName: --debug}]")
+    sidecar.refuses("a releaseName starts with a dash")
+
+
+@without_helm
 def test_a_broken_kustomization_fails(sidecar):
     write(sidecar.app / "kustomization.yaml", "resources: [absent.yaml]\n")
     sidecar.refuses("absent.yaml")

@@ -12,7 +12,8 @@ import pytest
 import yaml
 
 from charts import chart
-from hosts import DEMO, data, mended_demo, write
+from hosts import DEMO, data, mended_demo, replace, write
+from repositories import EMPTY, Repository
 from support import QUICK_BUILD, ROOT, run, tool
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
@@ -195,6 +196,17 @@ def test_the_action_and_the_hook_render_with_a_baseline(kubemend, helm_env, monk
     run([*hook, "--update-baseline"], cwd=tmp_path, env=env)
     run(hook, cwd=tmp_path, env=env)
     assert action(tmp_path, **inputs, vary="true", baseline="known.yaml").returncode == 0
+
+
+def test_the_action_reports_only_what_is_new_since_its_base(kubemend, helm_env, monkeypatch, tmp_path):
+    env = helm_env(3)
+    monkeypatch.setenv("PATH", env["PATH"])
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    repository = Repository(tmp_path / "repository", env)
+    replace(chart(repository.top / "shop") / "values.yaml", "mode: single", "mode: ha")
+    repository.commit()
+    for base, status in (("main", 0), (EMPTY, 1)):
+        assert action(repository.top, binary=str(kubemend), paths="shop", base=base).returncode == status
 
 
 def test_the_actions_inputs_stay_text(kubemend, render, tmp_path):

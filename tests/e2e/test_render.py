@@ -152,14 +152,14 @@ def test_a_failed_render_gives_helms_message(kubemend_in, tmp_path, args, messag
     assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
 
 
-def test_missing_dependencies_are_not_fetched(kubemend_in, tmp_path):
+def test_an_umbrella_chart_gets_its_dependencies_in_a_copy(kubemend_in, tmp_path):
     dependency = "dependencies: [{name: shop, version: 1.0.0, repository: file://../shop}]"
     chart(tmp_path / "shop")
     before = snapshot(
         write(tmp_path / "mall/Chart.yaml", f"apiVersion: v2\nname: mall\nversion: 1.0.0\n{dependency}\n").parent
     )
-    done = kubemend_in("check", "--render", "mall")
-    assert done.returncode == 2 and "missing in charts/ directory" in done.stderr
+    done = kubemend_in("check", "--render", "mall", "--set=shop.mode=ha")
+    assert done.returncode == 1 and "probe-port" in done.stdout
     assert snapshot(tmp_path / "mall") == before
 
 

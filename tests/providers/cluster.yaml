@@ -2,6 +2,9 @@
 - about: a bare cluster
   makes:
     - Service default/kubernetes
+    - GitRepository flux-system/flux-system
+    - OCIRepository flux-system/flux-system
+    - Kustomization flux-system/flux-system
     - ServiceAccount */default
     - ConfigMap */kube-root-ca.crt
     - ConfigMap kube-system/extension-apiserver-authentication

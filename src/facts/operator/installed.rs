@@ -6,7 +6,7 @@ use semver::Version;
 
 use crate::facts::context::Context;
 use crate::facts::product::{Installation, parse_version, split_image};
-use crate::kube::{Field, Index, Kind};
+use crate::kube::{Field, Index, Kind, Object};
 
 /// What the render shows of one operator.
 struct Sighting<'a> {
@@ -45,6 +45,19 @@ impl<'a> Installed<'a> {
     /// `None` if the operator's version is unknown.
     pub fn is_at_least(&self, operator: &str, major: u64, minor: u64) -> Option<bool> {
         self.version(operator).map(|version| version >= Version::new(major, minor, 0))
+    }
+
+    /// Enough of the objects to show the same again.
+    pub fn signs(&self, index: &Index<'a>) -> Vec<&'a Object<'a>> {
+        let containers = self.sightings.values().flat_map(|seen| &seen.containers);
+        let mut signs = Vec::from_iter(containers.map(|container| container.object));
+        let rows = self.context.products.iter().filter_map(|product| product.installed.as_deref());
+        for group in rows.filter_map(|row| row.api_group.as_deref()) {
+            let mut definitions = index.all(Kind::Definition).iter().copied();
+            let definition = definitions.find(|crd| crd.spec().get("group").str() == Some(group));
+            signs.extend(definition.or_else(|| index.objects.iter().find(|object| object.group() == group)));
+        }
+        signs
     }
 
     pub fn arguments(&self, operator: &str) -> impl Iterator<Item = &'a str> {

@@ -98,7 +98,7 @@ pub fn maker_may_be_operator<'a>(graph: &'a Graph<'a>, named: Named<'a>) -> bool
     let stems = named.name.match_indices('-').map(|(end, _)| &named.name[..end]);
     for stem in stems.chain([named.name]) {
         for object in graph.at(named.namespace, stem) {
-            if !graph.rows.describe(object) {
+            if !graph.rows.describe(object) && !graph.context.has_rendered(object) {
                 return true;
             }
         }

@@ -50,7 +50,10 @@ pub fn may_select_unseen<'a>(graph: &'a Graph<'a>, selected: &'a Selected<'a>) -
         }
         for &namespace in &selected.namespaces {
             for object in graph.at(namespace, value) {
-                if object.kind == Kind::Custom && graph.rows.may_run_pods(object) {
+                if object.kind == Kind::Custom
+                    && graph.rows.may_run_pods(object)
+                    && !graph.context.has_rendered(object)
+                {
                     return true;
                 }
             }

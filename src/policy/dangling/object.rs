@@ -46,8 +46,11 @@ fn finding<'a>(
         return None;
     }
     let deleted = graph.deleted_target(&named);
-    let is_proved =
-        (graph.context.is_complete || deleted.is_some()) && !link.is_optional() && link.targets.is_empty();
+    let is_all_in_sight = graph.context.is_complete || has_its_kind_in_sight(graph, link, named);
+    let is_proved = (is_all_in_sight || deleted.is_some()) && !link.is_optional() && link.targets.is_empty();
+    if !is_proved && link.row.absent == Absent::Declared {
+        return None;
+    }
     let stray = if guess.choice().is_none() { stray::find(graph, link, named) } else { None };
     if !is_proved && stray.is_none() && !is_worth_telling(graph, link, named, &guess) {
         return None;
@@ -95,6 +98,15 @@ fn finding<'a>(
     };
     let grounds = Grounds { proof, stakes: link.row.stakes, origin };
     Some(conclude(link, finding, guess, grounds, |choice| rename(graph, link, named, choice.meant)))
+}
+
+/// A namespace with nothing of the kind may get it from outside the repository, as from Terraform.
+fn has_its_kind_in_sight<'a>(graph: &'a Graph<'a>, link: &Link<'a>, named: Named<'a>) -> bool {
+    if link.row.absent != Absent::Declared || !graph.context.deployment.all_are_declared {
+        return false;
+    }
+    let (nearby, is_all) = graph.nearby(named.kind, named.namespace, &[named.name]);
+    named.kind == link.from().kind_name || !is_all || nearby.iter().any(|known| known.made.is_none())
 }
 
 /// No cluster has a `Statefulset`.

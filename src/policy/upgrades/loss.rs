@@ -11,7 +11,7 @@ pub const ID: &str = "upgrade-loss";
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let Some(previous) = graph.previous else { return Vec::new() };
     let mut findings = Vec::new();
-    for installed in previous.objects {
+    for installed in previous.objects.iter().filter(|object| !object.is_context) {
         let content = match (installed.kind, installed.group(), installed.kind_name) {
             (Kind::Definition, ..) => "every object of its kind",
             (_, "", "PersistentVolumeClaim") => "its data",

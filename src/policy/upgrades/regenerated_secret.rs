@@ -14,6 +14,8 @@ const KEEP_IT: &str =
 const RESTART: &str =
     "keep the installed value, or put a checksum of the Secret in the pods' annotations so that they restart";
 
+pub const ID: &str = "regenerated-secret";
+
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for secret in graph.all(Kind::Secret).iter().filter(|secret| !secret.is_context && !secret.is_encrypted) {

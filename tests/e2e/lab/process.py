@@ -3,7 +3,7 @@
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -36,12 +36,14 @@ def connect(port: int) -> None:
 
 
 @contextmanager
-def running(args: Iterable[str | Path], log: Path, ready: Callable[[], object]) -> Iterator[None]:
+def running(
+    args: Iterable[str | Path], log: Path, ready: Callable[[], object], env: Mapping[str, str] | None = None
+) -> Iterator[None]:
     """Runs a server, with its output in `log`, from when `ready` stops failing until the block ends."""
     with log.open("w") as output:
-        # No environment: a proxy setting would send loopback calls elsewhere.
+        # Not our environment: a proxy setting would send loopback calls elsewhere.
         server = subprocess.Popen(
-            list(args), env={}, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            list(args), env=env or {}, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
     try:
         try:

@@ -14,16 +14,18 @@ pub struct Variables {
     pub known: BTreeMap<String, String>,
     /// Some are kept outside the repository, so one that we lack is left as it is written.
     pub are_incomplete: bool,
+    /// Without this, Flux substitutes only if there is some variable.
+    pub is_always_on: bool,
 }
 
 impl Variables {
     pub fn apply<'o>(&self, objects: impl Iterator<Item = &'o mut Value>) {
-        let Ok(pattern) = Regex::new(r"\$\$\{|\$\{([A-Za-z_]\w*)(?::?[=-]([^{}]*))?\}") else { return };
+        let Ok(pattern) = Regex::new(r"\$\$|\$\{([A-Za-z_]\w*)(?::?[=-]([^{}]*))?\}") else { return };
         let is_on = |object: &&mut Value| {
             ["labels", "annotations"].iter().all(|map| object["metadata"][map][SWITCH] != "disabled")
         };
         objects
-            .filter(|_| !self.known.is_empty())
+            .filter(|_| self.is_always_on || !self.known.is_empty())
             .filter(is_on)
             .for_each(|object| self.within(&pattern, object));
     }
@@ -38,12 +40,11 @@ impl Variables {
                     .collect();
                 map.values_mut().for_each(|own| self.within(pattern, own));
             }
-            Value::String(written) if written.contains("${") => {
+            Value::String(written) if written.contains('$') => {
                 let text = self.text(pattern, written);
                 // Flux edits the YAML text, where such a string has no quotes, so `${PORT}` becomes a number.
-                let was_plain = written.starts_with("${")
-                    && !["\n", ": ", " #"].iter().any(|part| written.contains(part));
-                let read = was_plain.then(|| values::parse("", &format!("value: {text}")).ok()).flatten();
+                let is_retyped = written.contains("${") && is_plain(written);
+                let read = is_retyped.then(|| values::parse("", &format!("value: {text}")).ok()).flatten();
                 *value = read.map_or(text.into(), |mut read| read["value"].take());
             }
             _ => {}
@@ -52,7 +53,7 @@ impl Variables {
 
     fn text(&self, pattern: &Regex, written: &str) -> String {
         let replacement = |found: &Captures<'_>| {
-            let Some(name) = found.get(1) else { return "${".to_owned() };
+            let Some(name) = found.get(1) else { return "$".to_owned() };
             let known = self.known.get(name.as_str()).map(String::as_str);
             let unknown = if self.are_incomplete && known.is_none() { &found[0] } else { "" };
             known
@@ -65,6 +66,15 @@ impl Variables {
     }
 }
 
+/// Whether YAML writes a string that holds a variable without quotes.
+fn is_plain(text: &str) -> bool {
+    let has_indicator = text.starts_with(|first| "[]{},#&*!|>'\"%@` ".contains(first))
+        || ["- ", "? ", "---"].iter().any(|start| text.starts_with(start));
+    !has_indicator
+        && !text.ends_with([' ', ':'])
+        && !["\n", "\t", ": ", " #"].iter().any(|part| text.contains(part))
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -73,13 +83,19 @@ mod tests {
 
     #[test]
     fn a_variable_takes_the_type_of_its_text_and_an_unseen_one_stays() {
-        let written =
-            json!({"a": "${PORT}", "b": "web:${PORT}", "c": "$${PORT}", "d": "${N:=2}", "e": "x${GONE}"});
+        let written = json!({"a": "${PORT}", "b": "web:${PORT}", "c": "$${PORT}", "d": "${N:=2}", "e": "x${GONE}", "f": "80${PORT}", "g": "[${PORT}]", "h": "a$$b"});
         for (are_incomplete, last) in [(true, "x${GONE}"), (false, "x")] {
             let mut object = written.clone();
-            Variables { known: [("PORT".to_owned(), "80".to_owned())].into(), are_incomplete }
-                .apply([&mut object].into_iter());
-            assert_eq!(object, json!({"a": 80, "b": "web:80", "c": "${PORT}", "d": 2, "e": last}));
+            Variables {
+                known: [("PORT".to_owned(), "80".to_owned())].into(),
+                are_incomplete,
+                is_always_on: false,
+            }
+            .apply([&mut object].into_iter());
+            assert_eq!(
+                object,
+                json!({"a": 80, "b": "web:80", "c": "${PORT}", "d": 2, "e": last, "f": 8080, "g": "[80]", "h": "a$b"})
+            );
         }
     }
 }
