@@ -130,6 +130,12 @@ pub fn from(
             .collect::<Vec<Gap>>(),
     );
     drop_entries_that_are_declared(&mut done, &checkout.boundary);
+    if real(path) == checkout.root() {
+        // A Kustomization of Kustomizations that nothing deploys was put there by a bootstrap.
+        for Done { unit, .. } in &mut done {
+            unit.is_root |= unit.deployed_by.iter().filter(|own| own.kind == "Kustomization").count() > 1;
+        }
+    }
     Ok((done, gaps))
 }
 

@@ -16,6 +16,9 @@ const FEW_NAMESAKES: usize = 16;
 /// An object's namespace. `None` is the release's, when nothing has told us its name.
 pub type Namespace<'a> = Option<&'a str>;
 
+/// Where a cluster runs its own parts.
+pub const SYSTEM_NAMESPACE: &str = "kube-system";
+
 /// An unknown namespace may be any, so it never proves a reference broken.
 pub fn may_be_same(one: Namespace<'_>, other: Namespace<'_>) -> bool {
     one.is_none() || other.is_none() || one == other

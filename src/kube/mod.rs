@@ -20,7 +20,7 @@ pub use checksum::{Checksum, sha256};
 pub use edit::{Edit, apply};
 pub use field::{Field, Place, Port};
 pub use groups::{Cache, Group, Groups, group, members};
-pub use index::{Index, Namespace, may_be_same};
+pub use index::{Index, Namespace, SYSTEM_NAMESPACE, may_be_same};
 pub use kinds::{Kind, KindRow, Kinds, Scope};
 pub use later::is_filled_in_later;
 pub use object::{

@@ -14,6 +14,7 @@ mod made;
 mod members;
 mod mentions;
 mod namespace;
+mod operated;
 mod permissions;
 mod port_row;
 mod ports;

@@ -210,6 +210,9 @@ impl<'a> Search<'a> {
 
     fn add_what_may_be_selected(&mut self, link: &'a Link<'a>) {
         let (graph, Some(selected)) = (self.graph, link.selected()) else { return };
+        if let Some(resource) = graph.operator_named_by(selected) {
+            self.add(resource, Role::Witness);
+        }
         let mut names = vec![link.from().name];
         for (_, value) in &selected.selector.labels.pairs {
             names.push(value);

@@ -10,7 +10,7 @@ use super::audit::{Audit, Change};
 use super::redact::Redaction;
 use crate::engine::qualified;
 use crate::kube::{Identity, ObjectId, Render, split_api_version};
-use crate::yaml::{Data, block_text, printable};
+use crate::yaml::{Data, printable};
 
 pub struct ChangedRelease {
     pub name: String,
@@ -101,7 +101,8 @@ fn shown(object: Option<&Data>, redaction: &Redaction) -> String {
     let Some(object) = object else { return String::new() };
     let mut value = redaction.object(object);
     value.sort_all_objects();
-    block_text(&value)
+    // Unlike our own writer, this gives each line of a text a line of the diff.
+    serde_yaml::to_string(&value).unwrap_or_default()
 }
 
 fn diff_lines(old: &str, new: &str) -> Vec<String> {

@@ -175,6 +175,15 @@ def test_a_deleted_application_takes_its_objects_only_with_its_finalizer(fleet, 
     assert ("nothing prunes it" in fleet.kubemend("changes", "--base=main").stdout) == (not finalizers)
 
 
+def test_a_root_outside_clusters_is_known_by_its_kustomizations(fleet):
+    fleet.git("mv", "clusters/prod", "all")
+    fleet.write({"root/root.yaml": kustomization("all")})
+    assert found(fleet) == []
+    fleet.write({"all/apps.yaml": kustomization("apps", dependsOn=[{"name": "storage"}])})
+    assert found(fleet) == [("gitops-reference", "apps")]
+    assert "gitops-reference" not in fleet.kubemend("check", path="all/apps.yaml").stdout
+
+
 def test_the_base_is_where_the_branch_has_left(fleet):
     fleet.git("checkout", "-b", "change")
     fleet.git("checkout", "main")

@@ -1,6 +1,6 @@
 //! Whether a selector is for what an operator makes, which the render does not show.
 
-use crate::kube::{Kind, RELEASE_LABELS};
+use crate::kube::{Kind, RELEASE_LABELS, SYSTEM_NAMESPACE};
 use crate::links::{Graph, Selected};
 
 /// Such as `cnpg.io/cluster: db`, beside a resource `db` of the group `postgresql.cnpg.io`.
@@ -38,9 +38,18 @@ pub fn selects_by_name_of_what_is_made<'a>(graph: &'a Graph<'a>, selected: &'a S
     false
 }
 
-/// Whether a selector names a custom resource beside it, of which an operator may make what it selects.
+/// No repository holds its pods, nor the Service of the API server.
+fn selects_the_control_plane(selected: &Selected<'_>) -> bool {
+    selected.namespaces.contains(&Some(SYSTEM_NAMESPACE))
+        || selected.selector.labels.get("provider") == Some("kubernetes")
+}
+
+/// Whether the cluster itself, or the operator of a custom resource beside it, may make what a selector picks.
 pub fn may_select_unseen<'a>(graph: &'a Graph<'a>, selected: &'a Selected<'a>) -> bool {
-    if selects_by_name_of_what_is_made(graph, selected) {
+    if selects_by_name_of_what_is_made(graph, selected)
+        || selects_the_control_plane(selected)
+        || graph.operator_named_by(selected).is_some()
+    {
         return true;
     }
     for (key, value) in &selected.selector.labels.pairs {

@@ -10,7 +10,7 @@ use crate::api::fields::Stakes;
 use crate::facts::Witness;
 use crate::finding::{Finding, Proof, Severity, TargetOrigin};
 use crate::infer::{Guess, Strength, object, settle_rivals};
-use crate::kube::{Field, Kind, may_be_same};
+use crate::kube::{Field, Kind, SYSTEM_NAMESPACE, may_be_same};
 use crate::links::{Absent, Graph, Known, Link, Named, State};
 use crate::policy::workloads::statefulset_service;
 
@@ -46,7 +46,9 @@ fn finding<'a>(
         return None;
     }
     let deleted = graph.deleted_target(&named);
-    let is_all_in_sight = graph.context.is_complete || has_its_kind_in_sight(graph, link, named);
+    let may_be_built_in = named.kind == "Service" && named.namespace == Some(SYSTEM_NAMESPACE);
+    let is_all_in_sight =
+        graph.context.is_complete && !may_be_built_in || has_its_kind_in_sight(graph, link, named);
     let is_proved = (is_all_in_sight || deleted.is_some()) && !link.is_optional() && link.targets.is_empty();
     if !is_proved && link.row.absent == Absent::Declared {
         return None;
