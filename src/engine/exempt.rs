@@ -97,7 +97,8 @@ impl<'p, 'a> Exemptions<'p, 'a> {
         self.listed.iter().enumerate().filter(move |(_, exemption)| {
             let template = self.render_of(object).template(object.id);
             // To name a release, it must name its kind.
-            let mut deployers = self.graph.context.deployment.by.iter().filter(|_| exemption.kind.is_some());
+            let mut deployers =
+                self.graph.context.gitops.deployers.iter().filter(|_| exemption.kind.is_some());
             exemption.matches(object.kind_name, object.name, self.graph.namespace(object), template)
                 || deployers
                     .any(|own| exemption.matches(&own.kind, &own.name, own.namespace.as_deref(), template))

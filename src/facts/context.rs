@@ -21,7 +21,7 @@ pub struct Context {
     pub previous: Option<Rc<Render>>,
     /// What `others` were, beside that.
     pub previous_others: Rc<Render>,
-    pub deployment: Deployment,
+    pub gitops: GitOps,
     /// The input and `others` are all that there is.
     pub is_complete: bool,
     /// The input is what a post-renderer gets, and Helm 3 keeps its hooks out of that.
@@ -30,9 +30,9 @@ pub struct Context {
 
 /// What `--render` knows of how a render gets into its cluster.
 #[derive(Debug, Clone, Default)]
-pub struct Deployment {
+pub struct GitOps {
     /// The HelmRelease, Kustomization or Application, then the one that deploys that, and so on.
-    pub by: Vec<Identity>,
+    pub deployers: Vec<Identity>,
     /// Every release of the cluster was rendered.
     pub all_are_rendered: bool,
     /// The cluster was followed from its root, so it has no release or source that is out of sight.
@@ -51,13 +51,13 @@ impl Context {
 
     /// Whether it deploys other objects, and those are in sight.
     pub fn has_rendered(&self, object: &Object<'_>) -> bool {
-        self.deployment.all_are_rendered && object.row.is_some_and(|row| row.deploys)
+        self.gitops.all_are_rendered && object.row.is_some_and(|row| row.deploys)
     }
 
     /// Those of the render, then the others.
     pub fn objects<'a>(&'a self, render: &'a Render, kinds: &'a Kinds) -> Vec<Object<'a>> {
         let mut objects = render.objects_with(&self.others, kinds, self.namespace.as_deref());
-        if let Some(deployer) = self.deployment.by.first() {
+        if let Some(deployer) = self.gitops.deployers.first() {
             objects[..render.object_count()].iter_mut().for_each(|object| object.deployer = Some(deployer));
         }
         objects

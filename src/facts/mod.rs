@@ -23,7 +23,7 @@ mod target;
 mod witness;
 pub mod x509;
 
-pub use context::{Context, Deployment};
+pub use context::{Context, GitOps};
 pub use conventions::{CONVENTIONS, PortPurpose};
 pub use datum::{Datum, decode_base64};
 pub use listener::{Listener, is_loopback};

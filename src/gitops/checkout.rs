@@ -20,6 +20,7 @@ use crate::yaml::{Budget, Data};
 
 pub const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 
+type Snapshots = HashMap<(PathBuf, Revision), Option<Arc<Snapshot>>>;
 type Written = Vec<(PathBuf, Value)>;
 
 pub struct Checkout {
@@ -36,7 +37,7 @@ pub struct Checkout {
     /// If its files are not the working tree.
     own: Option<Arc<Snapshot>>,
     other_checkouts: HashMap<String, Arc<Snapshot>>,
-    snapshots: RefCell<HashMap<(PathBuf, Revision), Option<Arc<Snapshot>>>>,
+    snapshots: RefCell<Snapshots>,
     source_ignores: RefCell<HashMap<PathBuf, SourceIgnore>>,
     /// By kind.
     written: OnceCell<BTreeMap<String, Written>>,
@@ -55,12 +56,17 @@ impl Checkout {
         let mut urls = files::git_remotes(&boundary);
         // The remote of a clone from a folder says nothing of where the repository lives.
         urls.retain(|url| url.contains(':') && !url.contains("file://"));
+        let mut remotes = Vec::from_iter(urls.iter().map(|url| host_and_path(url)));
         let mut other_checkouts = HashMap::new();
         for (url, top) in &layout.sources {
-            other_checkouts.insert(host_and_path(url), Arc::new(Snapshot::of_other_checkout(top)));
+            if real(top) != boundary.root() {
+                other_checkouts.insert(host_and_path(url), Arc::new(Snapshot::of_other_checkout(top)));
+            } else if !remotes.is_empty() {
+                remotes.push(host_and_path(url));
+            }
         }
         Self {
-            remotes: urls.iter().map(|url| host_and_path(url)).collect(),
+            remotes,
             history: boundary.clone(),
             boundary,
             layout,
@@ -118,7 +124,12 @@ impl Checkout {
 
     /// By the config, or as the checkout of another repository.
     pub fn excludes(&self, path: &Path) -> bool {
-        self.other_checkouts.values().any(|other| path.starts_with(other.boundary.root()))
+        let in_working_tree = self.history.root().join(path.strip_prefix(self.root()).unwrap_or(path));
+        let mut within = self
+            .other_checkouts
+            .values()
+            .filter(|other| other.boundary.root().starts_with(self.history.root()));
+        within.any(|other| in_working_tree.starts_with(other.boundary.root()))
             || self.layout.excluded.covers(path, self.root())
     }
 

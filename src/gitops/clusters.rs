@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::follow::Done;
 use super::unit::Unit;
 use crate::engine::Plan;
-use crate::facts::{Context, Deployment};
+use crate::facts::{Context, GitOps};
 use crate::kube::{Identity, ObjectId, Render, group};
 use crate::links::{Graph, Surroundings};
 
@@ -93,8 +93,8 @@ impl Clusters {
             namespace: unit.namespace.clone().or(plan.context.namespace.clone()),
             others: Rc::new(others),
             is_complete: plan.context.is_complete && all_are_rendered,
-            deployment: Deployment {
-                by: unit.deployed_by.clone(),
+            gitops: GitOps {
+                deployers: unit.deployed_by.clone(),
                 all_are_rendered,
                 all_are_declared: sight.is_some_and(|sight| sight.has_root && !sight.hides_releases),
             },

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
@@ -11,6 +12,9 @@ use super::redact::Redaction;
 use crate::engine::qualified;
 use crate::kube::{Identity, ObjectId, Render, split_api_version};
 use crate::yaml::{Data, printable};
+
+/// After that, the diff is right but longer than it need be.
+const MOST_TIME_FOR_A_DIFF: Duration = Duration::from_secs(2);
 
 pub struct ChangedRelease {
     pub name: String,
@@ -106,7 +110,8 @@ fn shown(object: Option<&Data>, redaction: &Redaction) -> String {
 }
 
 fn diff_lines(old: &str, new: &str) -> Vec<String> {
-    let diff = TextDiff::from_lines(old, new).unified_diff().to_string();
+    let diff =
+        TextDiff::configure().timeout(MOST_TIME_FOR_A_DIFF).diff_lines(old, new).unified_diff().to_string();
     // GitHub Actions obeys a line that starts with `::`, even behind spaces.
     let as_text = |line: &str| {
         if line.trim_start().starts_with("::") { line.replacen(':', "\\u003a", 1) } else { line.to_owned() }

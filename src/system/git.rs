@@ -17,6 +17,10 @@ fn git(checkout: &Path, command: &[&str]) -> Invocation {
 
 /// The commit that a reference or hash names, if the checkout has it.
 pub fn commit(checkout: &Path, revision: &str, limits: Limits) -> Option<String> {
+    // Committed files can pass for a bare repository, whose config would choose programs for git to run.
+    if !checkout.join(".git").exists() {
+        return None;
+    }
     let name = format!("{revision}^{{commit}}");
     let command = git(checkout, &["rev-parse", "--verify", "--quiet", "--end-of-options", &name]);
     let hash = String::from_utf8_lossy(&command.run(b"", limits).ok()?).trim().to_owned();

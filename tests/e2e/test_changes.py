@@ -280,6 +280,16 @@ def test_another_repository_is_read_from_its_checkout(fleet):
     assert "outside the checkout" in fleet.kubemend("check").stderr
 
 
+def test_committed_files_do_not_pass_for_a_git_repository(fleet):
+    fleet.git("tag", "v1.0.0")
+    fleet.git("clone", "--bare", ".", "vendor")
+    pinned = flux("GitRepository", "vendor", "flux-system", url="https://git.example/vendor/charts", ref={"tag": "v1.0.0"})
+    fleet.write({"apps/vendor.yaml": [pinned, VENDOR[1]], ".kubemend.yaml": {"sources": {pinned["spec"]["url"]: "vendor"}}})
+    assert "pinned to v1.0.0, which git does not find" in fleet.kubemend("check").stderr
+    fleet.write({".kubemend.yaml": {"sources": {pinned["spec"]["url"]: "."}}})
+    assert found(fleet) == [("probe-port", "theirs")]
+
+
 def test_a_root_chart_is_rendered_for_each_environment(fleet):
     shutil.copytree(fleet.top / "charts/app", fleet.top / "root")
     environments = {

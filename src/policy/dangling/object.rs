@@ -104,7 +104,7 @@ fn finding<'a>(
 
 /// A namespace with nothing of the kind may get it from outside the repository, as from Terraform.
 fn has_its_kind_in_sight<'a>(graph: &'a Graph<'a>, link: &Link<'a>, named: Named<'a>) -> bool {
-    if link.row.absent != Absent::Declared || !graph.context.deployment.all_are_declared {
+    if link.row.absent != Absent::Declared || !graph.context.gitops.all_are_declared {
         return false;
     }
     let (nearby, is_all) = graph.nearby(named.kind, named.namespace, &[named.name]);

@@ -5,7 +5,7 @@ use crate::kube::{Identity, Object, group, members};
 use crate::links::Graph;
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
-    let Some(own) = graph.context.deployment.by.first() else { return Vec::new() };
+    let Some(own) = graph.context.gitops.deployers.first() else { return Vec::new() };
     // The graph leaves out what the render replaces, so the context is read anew.
     let others = graph.context.others.objects(&graph.rows.kinds);
     let by_name = group(others.iter().map(|other| ((other.group(), other.kind_name, other.name), other)));
