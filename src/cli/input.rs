@@ -100,7 +100,9 @@ pub fn context(options: &Options) -> Result<Render> {
         paths if paths.iter().any(|path| path.as_os_str() == "-") => {
             bail!(CONTEXT_ON_STDIN)
         }
-        paths => Ok(read(paths, options, Depth::Everything).context("in the context")?.render),
+        paths => {
+            Ok(read(paths, &options.excluding_nothing(), Depth::Everything).context("in the context")?.render)
+        }
     }
 }
 

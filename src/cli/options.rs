@@ -241,6 +241,11 @@ impl Options {
         Self { named_by_checkout: self.paths().cloned().collect(), ..self }
     }
 
+    /// For reading evidence, which may well lie in a folder that is not to be checked.
+    pub fn excluding_nothing(&self) -> Self {
+        Self { exclude: Vec::new(), ..self.clone() }
+    }
+
     pub fn exclusion(&self) -> anyhow::Result<Exclusion> {
         let mut globs = Vec::new();
         for pattern in &self.exclude {

@@ -14,7 +14,9 @@ pub fn read(options: &Options) -> Result<Option<Render>> {
         bail!("--previous takes a file or folder, as stdin is for the render");
     }
     let paths = std::slice::from_ref(path);
-    let render = input::read(paths, options, Depth::Needed(&[])).context("in the previous render")?.render;
+    let render = input::read(paths, &options.excluding_nothing(), Depth::Needed(&[]))
+        .context("in the previous render")?
+        .render;
     if render.object_count() > 0 {
         return Ok(Some(render));
     }

@@ -189,6 +189,7 @@ impl<'p> Checker<'_, 'p> {
         };
         let flags = self.request.flags.iter().filter(|(flag, _)| !is_replaced(flag)).chain(more);
         let flags = flags.flat_map(|(flag, value)| [(*flag).to_owned(), value.clone()]);
+        let flags = flags.chain(self.request.base.iter().map(|base| format!("--base={base}")));
         ["kubemend", "check", "--render", &path].map(str::to_owned).into_iter().chain(flags).collect()
     }
 }

@@ -151,11 +151,25 @@ impl Checkout {
         let boundary = self.boundary_around(folder);
         let path = folder.strip_prefix(boundary.root()).unwrap_or(Path::new("")).join(path);
         let joined = boundary.root().join(path.strip_prefix("/").unwrap_or(&path));
-        if !joined.exists() || !boundary.holds(&joined) {
+        let found = joined.canonicalize().ok().filter(|found| boundary.holds_real(found));
+        let Some(found) = found else {
             let pinned = self.snapshot_holding(folder).map(|snapshot| format!(" at {}", snapshot.name));
             bail!("{} is not in this checkout{}", path.display(), pinned.unwrap_or_default());
+        };
+        Ok(found)
+    }
+
+    /// The `components` that Flux or Argo CD adds to the kustomization in `folder`. Both have the same fields.
+    pub fn components<'s>(&self, folder: &Path, spec: &'s Value) -> Result<Vec<&'s str>> {
+        let mut components = Vec::new();
+        for component in manifests::items(&spec["components"]).filter_map(manifests::text) {
+            match self.resolve(folder, component) {
+                Ok(_) => components.push(component),
+                Err(_) if spec["ignoreMissingComponents"] == true => {}
+                Err(error) => return Err(error),
+            }
         }
-        Ok(real(&joined))
+        Ok(components)
     }
 
     pub fn within(&self, path: &Path) -> String {

@@ -101,11 +101,15 @@ pub fn units(object: &Value, file: Option<&Path>, cluster: &str, view: ClusterVi
 
 /// The same with no rendering, and with an ApplicationSet's Applications in its place.
 pub fn leaf_units(object: &Value, file: &Path, cluster: &str, view: ClusterView<'_>) -> Vec<Unit> {
-    if Controller::of(object) != Some(Controller::ApplicationSet) {
-        return units(object, Some(file), cluster, view);
+    match Controller::of(object) {
+        Some(Controller::ApplicationSet) => {
+            let applications = set::applications(object, view).unwrap_or_default();
+            applications.iter().flat_map(|application| units(application, None, cluster, view)).collect()
+        }
+        // It cannot deploy itself, so nothing will ask for its line.
+        Some(Controller::HelmRelease) => units(object, None, cluster, view),
+        _ => units(object, Some(file), cluster, view),
     }
-    let applications = set::applications(object, view).unwrap_or_default();
-    applications.iter().flat_map(|application| units(application, None, cluster, view)).collect()
 }
 
 fn reads_secrets(spec: &Value, view: ClusterView<'_>) -> bool {

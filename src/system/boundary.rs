@@ -45,8 +45,12 @@ impl Boundary {
 
     /// With links resolved. `.git` counts as outside, as CI keeps its token there.
     pub fn holds(&self, path: &Path) -> bool {
-        let Some(destination) = destination(path) else { return false };
-        match destination.strip_prefix(&self.root) {
+        destination(path).is_some_and(|destination| self.holds_real(&destination))
+    }
+
+    /// For a path with no link in it.
+    pub fn holds_real(&self, path: &Path) -> bool {
+        match path.strip_prefix(&self.root) {
             Ok(within) => !within.iter().any(|step| step.eq_ignore_ascii_case(".git")),
             Err(_) => false,
         }

@@ -132,3 +132,20 @@ fn the_config_is_found_above_the_working_folder_within_a_checkout() {
     assert_eq!(status(&sandbox), Some(1));
     assert_eq!(status(&sandbox.file(".git/HEAD", "")), Some(0));
 }
+
+#[test]
+fn exclude_passes_over_files_of_the_input_and_none_of_the_context() {
+    let ingress = "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: shop},
+  spec: {defaultBackend: {service: {name: other, port: {number: 80}}}}}";
+    let sandbox = Sandbox::new()
+        .file(".kubemend.yaml", "exclude: [drafts, '**/dumps/**']")
+        .file("drafts/web.yaml", BROKEN)
+        .file("route.yaml", ingress)
+        .file(
+            "dumps/all.yaml",
+            "{apiVersion: v1, kind: Service, metadata: {name: other}, spec: {ports: [{port: 81}]}}",
+        );
+    assert!(sandbox.run(&["check", "."], "").ok().starts_with("No faults in 1 object."));
+    assert!(sandbox.run(&["check", ".", "--context=dumps"], "").stdout.contains("route-backend"));
+    sandbox.file(".kubemend.yaml", "exclude: ['a[']").run(&["check", "."], "").fails_with(".kubemend.yaml:1");
+}

@@ -50,7 +50,9 @@ DEFINITION = {
         "group": "example.com",
         "names": {"kind": "Queue", "plural": "queues"},
         "scope": "Namespaced",
-        "versions": [{"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": {"type": "object"}}}],
+        "versions": [
+            {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": {"type": "object"}}}
+        ],
     },
 }
 CALL = {"name": "LEDGER", "value": "http://ledger.shop.svc:80"}
@@ -85,7 +87,9 @@ def fleet(helm_env, tmp_path):
     counting = f'#!/bin/sh\necho "$@" >>{tmp_path}/helm.log\nexec {tool("helm3", "helm")} "$@"\n'
     write(tmp_path / "helm", counting).chmod(0o755)
     env = helm_env(3) | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    fleet = Repository(tmp_path / "fleet", with_programs(env, tmp_path / "bin", [tool("render", "kustomize"), tmp_path / "helm"]))
+    fleet = Repository(
+        tmp_path / "fleet", with_programs(env, tmp_path / "bin", [tool("render", "kustomize"), tmp_path / "helm"])
+    )
     fleet.git("remote", "add", "origin", "https://git.example/acme/fleet")
     defaults = {"replicas": 1, "tier": "back", "env": [], "probe": "web", "port": 80, "password": "changeme"}
     fleet.write(
@@ -97,7 +101,11 @@ def fleet(helm_env, tmp_path):
             "clusters/prod/infra.yaml": kustomization("infra"),
             "infra/queues.yaml": DEFINITION,
             "infra/shop.yaml": {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}},
-            "apps/orders.yaml": {"apiVersion": "example.com/v1", "kind": "Queue", "metadata": {"name": "orders", "namespace": "shop"}},
+            "apps/orders.yaml": {
+                "apiVersion": "example.com/v1",
+                "kind": "Queue",
+                "metadata": {"name": "orders", "namespace": "shop"},
+            },
             "apps/ledger.yaml": release("ledger", password=PASSWORD),
             "apps/web.yaml": release("web", env=[CALL]),
             "apps/mail.yaml": release("mail", "mail"),
@@ -141,12 +149,18 @@ def rendered_by_helm(tmp_path):
         ({"apps/new.yaml": release("new", probe="http")}, [("probe-port", "new")]),
         ({"apps/new.yaml": release("new", name="web")}, [("duplicate-entry", "web")] * 6),
         ({"apps/new.yaml": release("new", "other", name="web")}, []),
-        ({"apps/mail.yaml": release("mail", "mail", spec={"dependsOn": [{"name": "web"}]})}, [("gitops-reference", "mail")]),
+        (
+            {"apps/mail.yaml": release("mail", "mail", spec={"dependsOn": [{"name": "web"}]})},
+            [("gitops-reference", "mail")],
+        ),
         ({"apps/mail.yaml": release("mail", "mail", spec={"dependsOn": [{"name": "web", "namespace": "shop"}]})}, []),
         ({"infra/queues.yaml": ""}, [("upgrade-loss", "queues.example.com")]),
         ({"infra/queues.yaml": "", "apps/queues.yaml": DEFINITION}, []),
         ({"infra/queues.yaml": "", "clusters/prod/infra.yaml": kustomization("infra", prune=False)}, []),
-        ({"infra/queues.yaml": yaml.safe_dump(DEFINITION).replace("name: v1", "name: v2")}, [("invalid-value", "orders")]),
+        (
+            {"infra/queues.yaml": yaml.safe_dump(DEFINITION).replace("name: v1", "name: v2")},
+            [("invalid-value", "orders")],
+        ),
         ({"apps/ledger.yaml": "", "clusters/prod/apps.yaml": kustomization("apps", prune=False)}, []),
     ],
 )
@@ -158,12 +172,17 @@ def test_a_change_gets_the_findings_that_it_brings(fleet, files, expected):
     assert snapshot(fleet.top) == before
 
 
-@pytest.mark.parametrize(("spec", "loses"), [({}, True), ({"deletionPolicy": "Orphan"}, False), ({"prune": False}, False)])
+@pytest.mark.parametrize(
+    ("spec", "loses"), [({}, True), ({"deletionPolicy": "Orphan"}, False), ({"prune": False}, False)]
+)
 def test_a_deleted_kustomization_takes_its_objects_by_its_policy(fleet, spec, loses):
-    fleet.write({"clusters/prod/infra.yaml": kustomization("infra", **spec), "clusters/prod/apps.yaml": kustomization("apps")})
+    fleet.write(
+        {"clusters/prod/infra.yaml": kustomization("infra", **spec), "clusters/prod/apps.yaml": kustomization("apps")}
+    )
     fleet.commit()
     (fleet.top / "clusters/prod/infra.yaml").unlink()
     assert broken(fleet) == [("upgrade-loss", "queues.example.com"), ("upgrade-loss", "shop")] * loses
+    assert ("fluxcd.io/prune=disabled" in fleet.kubemend("check", "--base=main").stdout) == loses
 
 
 @pytest.mark.parametrize("finalizers", [[], ["resources-finalizer.argocd.argoproj.io"]])
@@ -202,7 +221,12 @@ def test_a_dump_does_not_hide_what_the_change_deletes(fleet, tmp_path):
 
 
 def test_only_what_the_change_reaches_is_rendered_again_and_no_secret_is_kept(fleet, tmp_path):
-    values = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "pin", "namespace": "bank"}, "stringData": {"pin": "x7"}}
+    values = {
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"name": "pin", "namespace": "bank"},
+        "stringData": {"pin": "x7"},
+    }
     from_secret = {"valuesFrom": [{"kind": "Secret", "name": "pin", "valuesKey": "pin", "targetPath": "tier"}]}
     fleet.write({"apps/bank.yaml": [values, release("bank", "bank", spec=from_secret)]})
     fleet.commit()
@@ -228,7 +252,10 @@ def test_changes_shows_findings_first_and_no_secret(fleet):
 
 def test_a_comment_fits_githubs_limit(fleet):
     rows = {f"row-{index}": "text " * 10 for index in range(100)}
-    maps = [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": f"map-{index}"}, "data": rows} for index in range(30)]
+    maps = [
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": f"map-{index}"}, "data": rows}
+        for index in range(30)
+    ]
     fleet.write({"infra/maps.yaml": maps, "apps/new.yaml": release("new", probe="http")})
     comment = fleet.kubemend("changes", "--base=main", "--format=markdown").stdout
     assert 50_000 < len(comment) <= 65_536 and "probe-port" in comment and "do not fit here" in comment
@@ -242,7 +269,10 @@ def test_a_charts_values_file_is_read_at_the_base_too(fleet):
     assert done.returncode == 1 and "immutable-field" in done.stdout
 
 
-VENDOR = [flux("GitRepository", "vendor", "flux-system", url="https://git.example/vendor/charts"), release("theirs", source="vendor", probe="http")]
+VENDOR = [
+    flux("GitRepository", "vendor", "flux-system", url="https://git.example/vendor/charts"),
+    release("theirs", source="vendor", probe="http"),
+]
 
 
 @pytest.mark.parametrize("format_", ["text", "json", "sarif", "github", "junit", "markdown"])
@@ -274,7 +304,9 @@ def test_a_known_gap_passes_and_a_new_one_fails(fleet):
 
 def test_another_repository_is_read_from_its_checkout(fleet):
     shutil.copytree(fleet.top / "charts", fleet.top / "vendor/charts")
-    fleet.write({"apps/vendor.yaml": VENDOR, ".kubemend.yaml": {"sources": {"git@git.example:vendor/charts.git": "vendor"}}})
+    fleet.write(
+        {"apps/vendor.yaml": VENDOR, ".kubemend.yaml": {"sources": {"git@git.example:vendor/charts.git": "vendor"}}}
+    )
     assert found(fleet) == [("probe-port", "theirs")]
     fleet.write({".kubemend.yaml": {"sources": {"https://git.example/vendor/charts": ".."}}})
     assert "outside the checkout" in fleet.kubemend("check").stderr
@@ -283,8 +315,12 @@ def test_another_repository_is_read_from_its_checkout(fleet):
 def test_committed_files_do_not_pass_for_a_git_repository(fleet):
     fleet.git("tag", "v1.0.0")
     fleet.git("clone", "--bare", ".", "vendor")
-    pinned = flux("GitRepository", "vendor", "flux-system", url="https://git.example/vendor/charts", ref={"tag": "v1.0.0"})
-    fleet.write({"apps/vendor.yaml": [pinned, VENDOR[1]], ".kubemend.yaml": {"sources": {pinned["spec"]["url"]: "vendor"}}})
+    pinned = flux(
+        "GitRepository", "vendor", "flux-system", url="https://git.example/vendor/charts", ref={"tag": "v1.0.0"}
+    )
+    fleet.write(
+        {"apps/vendor.yaml": [pinned, VENDOR[1]], ".kubemend.yaml": {"sources": {pinned["spec"]["url"]: "vendor"}}}
+    )
     assert "pinned to v1.0.0, which git does not find" in fleet.kubemend("check").stderr
     fleet.write({".kubemend.yaml": {"sources": {pinned["spec"]["url"]: "."}}})
     assert found(fleet) == [("probe-port", "theirs")]
@@ -304,7 +340,9 @@ def test_a_root_chart_is_rendered_for_each_environment(fleet):
 def test_an_exemption_covers_all_that_its_kustomization_leads_to(fleet):
     fleet.write({"apps/new.yaml": release("new", probe="http")})
     for name, expected in (("apps", []), ("infra", [("probe-port", "new")])):
-        fleet.write({".kubemend.yaml": {"exempt": [{"kind": "Kustomization", "name": name, "policies": ["probe-port"]}]}})
+        fleet.write(
+            {".kubemend.yaml": {"exempt": [{"kind": "Kustomization", "name": name, "policies": ["probe-port"]}]}}
+        )
         assert found(fleet) == expected
 
 
@@ -317,7 +355,10 @@ def test_the_users_own_value_gets_its_line_and_no_patch(fleet):
     fleet.write({"apps/new.yaml": release("new", probe="http")})
     line = (fleet.top / "apps/new.yaml").read_text().splitlines().index("    probe: http") + 1
     before = snapshot(fleet.top)
-    assert f"its own value probe is at fault; mend that in apps/new.yaml:{line}" in fleet.kubemend("patches", "--write").stderr
+    assert (
+        f"its own value probe is at fault; mend that in apps/new.yaml:{line}"
+        in fleet.kubemend("patches", "--write").stderr
+    )
     assert snapshot(fleet.top) == before
     fleet.write({"apps/new.yaml": release("new")})
     replace(fleet.top / "charts/app/values.yaml", "probe: web", "probe: http")
@@ -326,18 +367,31 @@ def test_the_users_own_value_gets_its_line_and_no_patch(fleet):
 
 @pytest.mark.parametrize(
     ("target", "inline", "expected"),
-    [("probe", {"probe": "web"}, []), ("probe", {}, [("probe-port", "new")]), ("deep.probe", {"deep": {"probe": "web"}}, [("probe-port", "new")])],
+    [
+        ("probe", {"probe": "web"}, []),
+        ("probe", {}, [("probe-port", "new")]),
+        ("deep.probe", {"deep": {"probe": "web"}}, [("probe-port", "new")]),
+    ],
 )
 def test_a_target_path_beats_only_a_nested_inline_value(fleet, target, inline, expected):
-    replace(fleet.top / "charts/app/templates/all.yaml", ".Values.probe", "(.Values.deep).probe | default .Values.probe")
-    values = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "port", "namespace": "shop"}, "data": {"port": "http"}}
+    replace(
+        fleet.top / "charts/app/templates/all.yaml", ".Values.probe", "(.Values.deep).probe | default .Values.probe"
+    )
+    values = {
+        "apiVersion": "v1",
+        "kind": "ConfigMap",
+        "metadata": {"name": "port", "namespace": "shop"},
+        "data": {"port": "http"},
+    }
     spec = {"valuesFrom": [{"kind": "ConfigMap", "name": "port", "valuesKey": "port", "targetPath": target}]}
     fleet.write({"apps/new.yaml": [values, release("new", spec=spec, **inline)]})
     assert found(fleet) == expected
 
 
 def test_a_kustomization_is_built_through_its_links(fleet):
-    fleet.write({"shared/new.yaml": release("new", probe="http"), "shared/kustomization.yaml": {"resources": ["new.yaml"]}})
+    fleet.write(
+        {"shared/new.yaml": release("new", probe="http"), "shared/kustomization.yaml": {"resources": ["new.yaml"]}}
+    )
     fleet.write({"apps/kustomization.yaml": {"resources": ["linked", "file.yaml"]}})
     (fleet.top / "apps/linked").symlink_to("../shared")
     (fleet.top / "apps/file.yaml").symlink_to("mail.yaml")

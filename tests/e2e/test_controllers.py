@@ -77,7 +77,9 @@ def test_a_kustomization_equals_flux_build(repository, name):
     repository.write({"sync.yaml": kustomization})
     ours = repository.renders()[f"Kustomization flux-system/{name}"]
     flags = ["--dry-run", f"--path={spec['path']}", "--kustomization-file=sync.yaml", "--ignore-paths=none"]
-    built = run([tool("controllers", "flux"), "build", "kustomization", name, *flags], cwd=repository.top, env=repository.env)
+    built = run(
+        [tool("controllers", "flux"), "build", "kustomization", name, *flags], cwd=repository.top, env=repository.env
+    )
     assert comparable(ours) == comparable(objects(built.stdout))
 
 
@@ -101,7 +103,10 @@ def test_an_application_set_generates_what_argo_cd_does(argo, repository, name):
     def essence(applications):
         assert applications
         keys = ("name", "namespace", "labels", "annotations", "finalizers")
-        return {each["metadata"]["name"]: ([each["metadata"].get(key) for key in keys], each["spec"]) for each in applications}
+        return {
+            each["metadata"]["name"]: ([each["metadata"].get(key) for key in keys], each["spec"])
+            for each in applications
+        }
 
     assert essence(repository.renders()[f"ApplicationSet argocd/{name}"]) == essence(argo.applications(own))
 
@@ -115,5 +120,7 @@ def test_the_plugin_mends_a_chart_for_the_repo_server(argo, repository):
 
 @pytest.mark.parametrize("path", ["inflated", "plain", "overlay"])
 def test_the_plugin_renders_a_healthy_source_as_argo_cd_does(argo, repository, path):
-    by_plugin = argo.manifests(application(f"plugin-{path}", repository, [{"path": path, "plugin": {"name": "kubemend"}}]))
+    by_plugin = argo.manifests(
+        application(f"plugin-{path}", repository, [{"path": path, "plugin": {"name": "kubemend"}}])
+    )
     assert comparable(by_plugin) == comparable(argo.manifests(application(f"own-{path}", repository, [{"path": path}])))

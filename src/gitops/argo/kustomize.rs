@@ -12,14 +12,7 @@ use crate::renderers::overlay::Overlay;
 
 pub fn overlay(source: Source<'_>, path: &Path, view: ClusterView<'_>) -> Result<Overlay> {
     let kustomize = &source.spec["kustomize"];
-    let mut components = Vec::new();
-    for component in items(&kustomize["components"]).filter_map(text) {
-        match source.checkout.resolve(path, component) {
-            Ok(_) => components.push(component),
-            Err(_) if kustomize["ignoreMissingComponents"] == true => {}
-            Err(error) => return Err(error),
-        }
-    }
+    let components = source.checkout.components(path, kustomize)?;
     let images = items(&kustomize["images"]).filter_map(text).map(|written| image(&source.expand(written)));
     let mut edits = json!({
         "components": components,

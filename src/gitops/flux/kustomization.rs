@@ -19,14 +19,7 @@ pub fn recipe<'s>(object: &'s Value, view: ClusterView<'s>, gaps: &mut Vec<Gap>)
     let spec = &object["spec"];
     let folder = source::path(&spec["sourceRef"], text(&spec["path"]).unwrap_or("."), view)?;
     let ignored = source::ignored(&spec["sourceRef"], &folder, view)?;
-    let mut components = Vec::new();
-    for component in items(&spec["components"]).filter_map(text) {
-        match view.checkout.resolve(&folder, component) {
-            Ok(_) => components.push(component),
-            Err(_) if spec["ignoreMissingComponents"] == true => {}
-            Err(error) => return Err(error),
-        }
-    }
+    let components = view.checkout.components(&folder, spec)?;
     let edits = json!({
         "namespace": spec["targetNamespace"],
         "namePrefix": spec["namePrefix"],

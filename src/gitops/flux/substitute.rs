@@ -1,6 +1,7 @@
 //! Flux's `postBuild` substitution.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::Value;
@@ -8,6 +9,9 @@ use serde_json::Value;
 use crate::renderers::values;
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
+
+static VARIABLE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"\$\$|\$\{([A-Za-z_]\w*)(?::?[=-]([^{}]*))?\}").ok());
 
 #[derive(Debug, Clone, Default)]
 pub struct Variables {
@@ -20,14 +24,14 @@ pub struct Variables {
 
 impl Variables {
     pub fn apply<'o>(&self, objects: impl Iterator<Item = &'o mut Value>) {
-        let Ok(pattern) = Regex::new(r"\$\$|\$\{([A-Za-z_]\w*)(?::?[=-]([^{}]*))?\}") else { return };
+        let Some(pattern) = VARIABLE.as_ref() else { return };
         let is_on = |object: &&mut Value| {
             ["labels", "annotations"].iter().all(|map| object["metadata"][map][SWITCH] != "disabled")
         };
         objects
             .filter(|_| self.is_always_on || !self.known.is_empty())
             .filter(is_on)
-            .for_each(|object| self.within(&pattern, object));
+            .for_each(|object| self.within(pattern, object));
     }
 
     fn within(&self, pattern: &Regex, value: &mut Value) {

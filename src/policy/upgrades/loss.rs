@@ -27,8 +27,13 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
 
 fn finding<'a>(graph: &'a Graph<'a>, installed: &'a Object<'a>, content: &str) -> Finding {
     let annotate = commands::kubectl(graph, "annotate", installed);
+    let (host, mark) = match graph.context.gitops.deployers.first().map(|deployer| deployer.kind.as_str()) {
+        Some("Kustomization") => ("Flux", "kustomize.toolkit.fluxcd.io/prune=disabled"),
+        Some("Application") => ("Argo CD", "argocd.argoproj.io/sync-options=Prune=false"),
+        _ => ("Helm", "helm.sh/resource-policy=keep"),
+    };
     let help = format!(
-        "to keep it under Helm, run `{annotate} helm.sh/resource-policy=keep`. Then, or to let it go, exempt it from {ID} or pass --fail-on never"
+        "to keep it under {host}, run `{annotate} {mark}`. Then, or to let it go, exempt it from {ID} or pass --fail-on never"
     );
     let Some(successor) = successor(graph, installed) else {
         let message =

@@ -96,7 +96,11 @@ def start(cluster: Cluster, folder: Path, env: Mapping[str, str]) -> Iterator[Ar
         serve("argocd-cmp-server", has_socket, f"--config-dir-path={folder}")
         serve("argocd-repo-server", lambda: connect(repo_port), *listening(repo_port), "--disable-tls")
         argo = ArgoCd(cluster, port)
-        peers = [f"--repo-server={LOOPBACK}:{repo_port}", "--repo-server-plaintext", f"--dex-server={LOOPBACK}:{free_port()}"]
+        peers = [
+            f"--repo-server={LOOPBACK}:{repo_port}",
+            "--repo-server-plaintext",
+            f"--dex-server={LOOPBACK}:{free_port()}",
+        ]
         flags = [f"--namespace={NAMESPACE}", "--insecure", "--disable-auth", *peers]
         serve("argocd-server", lambda: argo.call("version"), *listening(port), *flags)
         yield argo
