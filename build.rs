@@ -16,6 +16,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(out.join(format!("{list}.json")), serde_json::to_vec(&Vec::from_iter(rows(&api, list)))?)?;
     }
 
+    let charts = files("policies/charts")?;
+    fs::write(out.join("samples.json"), serde_json::to_vec(&Vec::from_iter(rows(&charts, "samples")))?)?;
+
     let policies = files("policies")?;
     let policies =
         policies.iter().map(|file| (file["id"].as_str(), file["mode"].to_string(), file.to_string()));

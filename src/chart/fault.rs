@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::crash::Crash;
 use crate::engine::{Outcome, Verdict};
+use crate::policy::TEMPLATE_ERROR;
 use crate::yaml::{child_pointer, steps};
 
 /// Lists whose items a chart names alike under any values.
@@ -33,6 +35,11 @@ impl Fault {
             template: render.template(place.object).unwrap_or_default().to_owned(),
             path,
         }
+    }
+
+    pub fn of_crash(crash: &Crash) -> Self {
+        let path = crash.expression.clone().unwrap_or_default();
+        Self { policy: TEMPLATE_ERROR.to_owned(), template: crash.template.clone(), path }
     }
 
     pub fn all(outcome: &Outcome<'_>) -> BTreeSet<Self> {

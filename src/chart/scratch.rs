@@ -76,6 +76,20 @@ impl Chart {
         defaults
     }
 
+    /// The keys that switch its subcharts on, at any depth.
+    pub fn conditions(&self) -> Vec<values::Key> {
+        let mut conditions = Vec::new();
+        for dependency in dependencies(&self.folder) {
+            let paths = text(&dependency["condition"]).into_iter().flat_map(|paths| paths.split(','));
+            conditions.extend(paths.map(|path| path.trim().split('.').map(str::to_owned).collect()));
+        }
+        for (key, subchart) in &self.subcharts {
+            conditions
+                .extend(subchart.conditions().into_iter().map(|below| [vec![key.clone()], below].concat()));
+        }
+        conditions
+    }
+
     pub fn has_subchart(&self, key: &str) -> bool {
         self.subcharts.iter().any(|(own, _)| own == key)
     }

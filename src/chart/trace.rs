@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::cure::CureSearch;
 use super::fault::Fault;
+use super::remarks::Remarks;
 use super::scratch::Chart;
 use super::trials::Trials;
 use super::{line, vary};
@@ -30,6 +31,13 @@ pub struct Case<'p> {
     faults: BTreeSet<Fault>,
 }
 
+/// What `--vary` has found.
+pub struct Varied<'p> {
+    pub cases: Vec<Case<'p>>,
+    pub crashes: Vec<Part<'p>>,
+    pub gaps: Vec<Gap>,
+}
+
 impl<'p> Case<'p> {
     pub fn new(part: Part<'p>, release: Release) -> Self {
         Self { faults: Fault::all(&part.outcome), part, release }
@@ -42,25 +50,27 @@ impl<'p> Tracer<'_, 'p> {
         &self,
         base: &Case<'p>,
         command: impl Fn(&[(&'static str, String)]) -> Vec<String>,
-    ) -> Result<(Vec<Case<'p>>, Vec<Gap>)> {
-        let (found, gaps) = vary::search(self.trials, self.chart, &base.release, base.faults.clone());
-        let case = |found: vary::Found| {
-            let outcome = self.trials.check(&found.release, found.rendered, Depth::Everything)?;
-            let origin = Origin {
-                command: command(&found.flags),
-                shown_by: Some(found.labels),
-                ..base.part.origin.clone()
-            };
-            let mut case = Case::new(Part { origin, ..Part::of(outcome) }, found.release);
+    ) -> Result<Varied<'p>> {
+        let vary::Searched { found, gaps } =
+            vary::search(self.trials, self.chart, &base.release, base.faults.clone());
+        let mut varied = Varied { cases: Vec::new(), crashes: Vec::new(), gaps };
+        for vary::Found { release, rendered, faults, labels, flags, crash } in found {
+            let origin =
+                Origin { command: command(&flags), shown_by: Some(labels), ..base.part.origin.clone() };
+            if let Some(crash) = crash {
+                let remarks = Remarks { trials: self.trials, chart: self.chart, origin: &base.part.origin };
+                varied.crashes.extend(remarks.of_crash(&crash, origin));
+                continue;
+            }
+            let outcome = self.trials.check(&release, rendered, Depth::Everything)?;
+            let mut case = Case::new(Part { origin, ..Part::of(outcome) }, release);
             let outcome = &mut case.part.outcome;
-            let verdicts = std::mem::take(&mut outcome.verdicts);
-            outcome.verdicts = verdicts
-                .into_iter()
-                .filter(|verdict| found.faults.contains(&Fault::of(outcome, verdict)))
-                .collect();
-            Ok(case)
-        };
-        Ok((found.into_iter().map(case).collect::<Result<_>>()?, gaps))
+            let mut verdicts = std::mem::take(&mut outcome.verdicts);
+            verdicts.retain(|verdict| faults.contains(&Fault::of(outcome, verdict)));
+            outcome.verdicts = verdicts;
+            varied.cases.push(case);
+        }
+        Ok(varied)
     }
 
     /// All lines come before any cure, as they cost fewer renders.

@@ -1,6 +1,7 @@
 //! Renders one chart again and again, within a number of renders.
 
 use std::cell::Cell;
+use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -20,10 +21,15 @@ pub struct Trials<'p> {
     pub limits: Limits,
     pub most: usize,
     pub spent: Cell<usize>,
+    /// No render starts after it.
+    pub deadline: Option<Instant>,
 }
 
 impl<'p> Trials<'p> {
     pub fn left(&self) -> usize {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return 0;
+        }
         self.most.saturating_sub(self.spent.get())
     }
 

@@ -33,7 +33,7 @@ pub fn update(options: &Options, audit: &mut Audit<'_>) -> Result<()> {
         bail!("the baseline {} is left as it is, as nothing was checked", path.display());
     }
     let mut found = Vec::new();
-    for part in &audit.parts {
+    for part in audit.parts_and_remarks() {
         found.extend(part.outcome.verdicts.iter().map(|verdict| audit.entry_for(part, verdict)));
     }
     found.extend(audit.failures.iter().map(|failure| audit.entry_for_failure(failure)));

@@ -42,12 +42,16 @@ pub struct Arguments {
     /// The most renders of each chart that --vary may take
     #[arg(long, value_name = "N", default_value = "300", requires = "vary", help_heading = "Rendering")]
     max_renders: std::num::NonZeroUsize,
+    /// The most seconds that --vary may search each chart
+    #[arg(long, value_name = "SECONDS", requires = "vary", help_heading = "Rendering")]
+    max_time: Option<std::num::NonZeroU32>,
 }
 
 pub fn run(arguments: Arguments) -> Result<Status> {
     let vary = arguments.vary.then_some(arguments.max_renders.get());
     let purpose = Purpose {
         vary,
+        most_time: arguments.max_time.map(|seconds| std::time::Duration::from_secs(seconds.get().into())),
         base: arguments.base,
         traces: true,
         updates_baseline: arguments.update_baseline,

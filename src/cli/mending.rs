@@ -1,6 +1,7 @@
 //! What the commands that run the engine share.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -38,6 +39,7 @@ pub struct Input {
 #[derive(Default)]
 pub struct Purpose {
     pub vary: Option<usize>,
+    pub most_time: Option<Duration>,
     pub base: Option<String>,
     /// It prints a report, with each finding's line.
     pub traces: bool,
@@ -72,6 +74,7 @@ pub fn with_audit(
             bail!("--base renders what is installed, so it does not go with --previous");
         }
         (audit.extent.is_change, request.base) = (purpose.base.is_some(), purpose.base);
+        request.most_time = purpose.most_time;
         request.writes_patches = purpose.writes_patches;
         request.traces = purpose.traces || options.report.is_some();
         audit.extent.flags = request.choosing_flags();

@@ -94,6 +94,7 @@ impl Rendering {
                 .collect(),
             is_offline: self.offline,
             vary: None,
+            most_time: None,
             traces: false,
             applies_own_patches: true,
             writes_patches: false,

@@ -5,7 +5,7 @@ use crate::report::audit::Audit;
 
 pub fn all(plan: &Plan, audit: &Audit<'_>) -> Vec<String> {
     let is_used =
-        |uses: &dyn Fn(&Coverage) -> bool| audit.parts.iter().any(|part| uses(&part.outcome.coverage));
+        |uses: &dyn Fn(&Coverage) -> bool| audit.parts_and_remarks().any(|part| uses(&part.outcome.coverage));
     let exemptions = plan
         .exemptions
         .iter()

@@ -10,6 +10,7 @@ mod gate;
 mod land;
 mod outcome;
 mod plan;
+mod remark;
 mod repeats;
 mod run;
 mod upgrade;

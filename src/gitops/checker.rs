@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -11,17 +12,19 @@ use super::follow::Done;
 use super::request::Request;
 use super::unit::{Recipe, Unit};
 use crate::chart::line;
+use crate::chart::remarks::Remarks;
 use crate::chart::scratch::Chart;
 use crate::chart::trace::{Case, Tracer};
 use crate::chart::trials::Trials;
+use crate::chart::unused::{self, Scope, Unused};
 use crate::engine::{Gap, Outcome, Plan, Verdict};
 use crate::facts::Context;
 use crate::finding::Severity;
 use crate::kube::Render;
-use crate::policy::REGENERATED_SECRET;
+use crate::policy::{REGENERATED_SECRET, UNUSED_VALUE};
 use crate::renderers::helm::Release;
-use crate::renderers::manifests;
 use crate::renderers::remote::Store;
+use crate::renderers::{manifests, values};
 use crate::report::audit::{Audit, Failure, Origin, Part};
 use crate::report::fingerprint;
 use crate::system::boundary::{Boundary, real};
@@ -142,7 +145,8 @@ impl<'p> Checker<'_, 'p> {
 
     fn trace(&mut self, unit: &Unit, mut part: Part<'p>, release: Release, context: Context) -> Result<()> {
         let vary = self.request.vary.filter(|_| is_own_chart(unit));
-        if part.outcome.verdicts.is_empty() && vary.is_none() {
+        let checks_values = self.request.base.is_none() && self.plan.runs(UNUSED_VALUE);
+        if part.outcome.verdicts.is_empty() && vary.is_none() && !checks_values {
             self.audit.parts.push(part);
             return Ok(());
         }
@@ -156,19 +160,36 @@ impl<'p> Checker<'_, 'p> {
             limits: self.request.limits,
             most,
             spent: Cell::new(1),
+            deadline: self.request.most_time.map(|time| Instant::now() + time),
         };
         let tracer = Tracer { trials: &trials, chart: &chart, baseline: self.audit.baseline.as_ref() };
         // An archive's path holds its version.
         if is_own_chart(unit) && original.is_some_and(Path::is_file) {
             part.origin.scope.clone_from(&chart.name);
         }
-        part.origin.user_values = tracer.user_values(&release);
         part.origin.shown_by = vary.map(|_| Vec::new());
+        let (remarks, mut remarked) =
+            (Remarks { trials: &trials, chart: &chart, origin: &part.origin }, Vec::new());
+        if checks_values {
+            let scope = match (&unit.declared_by, vary) {
+                (Some(_), _) => Scope::Misspelt,
+                (None, None) => Scope::Given,
+                (None, Some(_)) => Scope::All,
+            };
+            for unused in unused::find(&trials, &chart, &release, scope) {
+                remarked.extend(remarks.of_unused(&unused, self.where_set(&unused, unit)));
+            }
+        }
+        remarked.extend(vary.and_then(|_| remarks.of_second_render(&release, &part.outcome.original)));
+        if !part.outcome.verdicts.is_empty() || vary.is_some() {
+            part.origin.user_values = tracer.user_values(&release);
+        }
         let (mut cases, mut gaps) = (vec![Case::new(part, release)], Vec::new());
         if vary.is_some() {
-            let variants;
-            (variants, gaps) = tracer.vary(&cases[0], |flags| self.command(unit, flags))?;
-            cases.extend(variants);
+            let varied = tracer.vary(&cases[0], |flags| self.command(unit, flags))?;
+            cases.extend(varied.cases);
+            remarked.extend(varied.crashes);
+            gaps = varied.gaps;
         }
         tracer.trace(&mut cases);
         self.audit.trials =
@@ -178,7 +199,24 @@ impl<'p> Checker<'_, 'p> {
             if has_several { Gap { name: format!("{} of {}", gap.name, unit.name), ..gap } } else { gap }
         }));
         self.audit.parts.extend(cases.into_iter().map(|case| case.part));
+        self.audit.remarks.extend(remarked);
         Ok(())
+    }
+
+    /// The file and line of a value, if the user has it on disk.
+    fn where_set(&self, unused: &Unused, unit: &Unit) -> Option<(String, usize)> {
+        if !unused.is_given {
+            return values::written_at(&unit.local_chart()?.join("values.yaml"), None, &[], &unused.key);
+        }
+        if let Some(declared) = &unit.declared_by {
+            let file = Path::new(declared.file.as_deref()?);
+            let places: [&[&str]; 2] = [&["spec", "values"], &["spec", "source", "helm", "valuesObject"]];
+            return places
+                .iter()
+                .find_map(|above| values::written_at(file, Some(declared.place), above, &unused.key));
+        }
+        let mut files = self.request.flags.iter().rev().filter(|(flag, _)| *flag == "--values");
+        files.find_map(|(_, file)| values::written_at(Path::new(file), None, &[], &unused.key))
     }
 
     fn command(&self, unit: &Unit, more: &[(&'static str, String)]) -> Vec<String> {

@@ -89,9 +89,7 @@ fn patches_of(outcome: &Outcome<'_>) -> Vec<Value> {
 
 /// Where the HelmRelease's file sets a value.
 fn line_of(declared: &Declaration, key: &Key) -> Option<String> {
-    let file = declared.file.as_deref()?;
-    let render = manifests::read(Path::new(file)).ok()?;
-    let pointer = format!("/spec/values{}", Setting::new(key, Value::Null).pointer());
-    render.values().nth(declared.place)?.pointer(&pointer)?;
-    Some(format!("{file}:{}", render.line(declared.place, &pointer)?))
+    let file = Path::new(declared.file.as_deref()?);
+    let (file, line) = values::written_at(file, Some(declared.place), &["spec", "values"], key)?;
+    Some(format!("{file}:{line}"))
 }

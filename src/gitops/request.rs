@@ -1,6 +1,7 @@
 //! What the user has asked to have rendered.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::layout::Layout;
 use crate::renderers::helm::Release;
@@ -19,6 +20,8 @@ pub struct Request {
     pub is_offline: bool,
     /// The most renders of each chart, if its values are to be varied.
     pub vary: Option<usize>,
+    /// For that search of each chart.
+    pub most_time: Option<Duration>,
     /// Whether to look for each finding's line and cure.
     pub traces: bool,
     /// Whether a HelmRelease gets the patches that we wrote into it.

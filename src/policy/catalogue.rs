@@ -6,6 +6,10 @@ use super::definition::{Check, Policy, Rule};
 use super::{certificates, gitops, pods, probes, routes, scrapes, shape, upgrades, workloads};
 use crate::yaml::Embedded;
 
+/// These two are about a chart and not its render, so `chart/` finds their faults.
+pub const TEMPLATE_ERROR: &str = "template-error";
+pub const UNUSED_VALUE: &str = "unused-value";
+
 /// Each with what it checks beside its dangling links. Of two repairs that touch the same place, the
 /// earlier policy's lands first.
 const CHECKS: &[(&str, &[Check])] = &[
@@ -68,6 +72,8 @@ const CHECKS: &[(&str, &[Check])] = &[
     (upgrades::loss::ID, &[upgrades::loss::check]),
     (upgrades::regenerated_secret::ID, &[upgrades::regenerated_secret::check]),
     ("gitops-reference", &[gitops::cycle::check]),
+    (TEMPLATE_ERROR, &[]),
+    (UNUSED_VALUE, &[]),
 ];
 
 /// Each file's id, its mode as JSON, and all of it as JSON.

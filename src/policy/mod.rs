@@ -16,7 +16,7 @@ mod upgrades;
 pub mod user;
 mod workloads;
 
-pub use catalogue::built_in;
+pub use catalogue::{TEMPLATE_ERROR, UNUSED_VALUE, built_in};
 pub use definition::{Description, Mode, Policy};
 pub use shape::removed_api::KUBERNETES;
 pub use upgrades::loss::ID as UPGRADE_LOSS;

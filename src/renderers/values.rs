@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::manifests;
 use crate::system::folder;
+use crate::yaml::{LineIndex, child_pointer};
 
 pub type Key = Vec<String>;
 
@@ -54,6 +55,31 @@ fn of_bytes(name: &str, bytes: Vec<u8>) -> Result<Value> {
         merge(&mut values, &document);
     }
     Ok(values)
+}
+
+/// The file as it is shown, and the line of a key there, within one of its objects or in any document.
+pub fn written_at(
+    file: &Path,
+    object: Option<usize>,
+    above: &[&str],
+    key: &[String],
+) -> Option<(String, usize)> {
+    let render = manifests::read(file).ok()?;
+    let steps = above.iter().copied().chain(key.iter().map(String::as_str));
+    let pointer = steps.fold(String::new(), |pointer, step| child_pointer(&pointer, step));
+    let mut documents = match object {
+        Some(object) if object < render.object_count() => render.home(object).0..render.home(object).0 + 1,
+        _ => 0..render.document_count(),
+    };
+    let document = render
+        .document(documents.rfind(|index| render.document(*index).value().pointer(&pointer).is_some())?);
+    let (text, start) = (document.text(), document.tree().ok()?.locate(&pointer).start);
+    // A map or list may start on a line below its key.
+    let line_end = text[start..].find('\n').map_or(text.len(), |end| start + end);
+    let is_the_key =
+        |line: &str| line.contains(key[key.len() - 1].as_str()) && !line.trim_start().starts_with('#');
+    let lines_above = text[..line_end].lines().rev().position(is_the_key).unwrap_or(0);
+    Some((folder::shown(file), document.position(&LineIndex::new(text), start).0.saturating_sub(lines_above)))
 }
 
 /// Every value that maps lead to, with its key. `--set` would replace a list whole, so none is entered.

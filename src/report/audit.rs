@@ -29,6 +29,8 @@ const VARY: &str = "--vary";
 #[derive(Default)]
 pub struct Audit<'p> {
     pub parts: Vec<Part<'p>>,
+    /// The findings about charts themselves. They count as no render.
+    pub remarks: Vec<Part<'p>>,
     /// Beside those that the renders show.
     pub gaps: Vec<Gap>,
     /// The exemptions and rows of the user's that match nothing.
@@ -109,6 +111,8 @@ pub struct Origin {
     pub command: Vec<String>,
     /// Under `--vary`, the values that it was rendered with.
     pub shown_by: Option<Vec<String>>,
+    /// Only `--vary` looks for its findings, though they show under the user's values.
+    pub needs_varying: bool,
     /// What the user's values hold beyond the chart's own.
     pub user_values: Vec<String>,
     /// It is all that there is of its scope, as a release or a chart is.
@@ -164,13 +168,17 @@ impl<'p> Audit<'p> {
         self.parts.iter().filter(|part| !part.is_variant()).map(|part| &part.outcome)
     }
 
+    pub fn parts_and_remarks(&self) -> impl Iterator<Item = &Part<'p>> {
+        self.parts.iter().chain(&self.remarks)
+    }
+
     /// Once all parts are there.
     pub fn redaction(&self) -> &Redaction {
         self.redaction.get_or_init(|| self.redaction_for(Reader::User))
     }
 
     pub(super) fn redaction_for(&self, reader: Reader) -> Redaction {
-        let mut renders: Vec<_> = self.parts.iter().map(|part| &part.outcome.original).collect();
+        let mut renders: Vec<_> = self.parts_and_remarks().map(|part| &part.outcome.original).collect();
         renders.extend(self.unchecked.iter().chain(self.changes.iter().map(|change| &change.before)));
         // Each context holds the user's, and else only other parts.
         renders.extend(self.parts.first().map(|part| &*part.outcome.context.others));
@@ -187,7 +195,7 @@ impl<'p> Audit<'p> {
             object: self.redaction().value(&known.object),
             path: self.redaction().path(&known.path),
             from: source.map_or(STREAM, String::as_str).to_owned(),
-            with: self.flags(part.is_variant()),
+            with: self.flags(part.is_variant() || part.origin.needs_varying),
             ..known
         }
     }
@@ -234,7 +242,7 @@ impl<'p> Audit<'p> {
 
     /// The findings that the baseline does not have.
     pub fn new_verdicts(&self) -> impl Iterator<Item = &Verdict<'p>> {
-        self.parts.iter().flat_map(move |Part { outcome, origin, .. }| {
+        self.parts_and_remarks().flat_map(move |Part { outcome, origin, .. }| {
             outcome.verdicts.iter().filter(move |verdict| {
                 self.baseline
                     .as_ref()

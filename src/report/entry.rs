@@ -37,7 +37,7 @@ pub(super) fn entries_under<'o>(
     audit: &'o Audit<'o>,
     redaction: impl Fn() -> &'o Redaction,
 ) -> Vec<Entry<'o>> {
-    let faulty = audit.parts.iter().filter(|part| !part.outcome.verdicts.is_empty());
+    let faulty = audit.parts_and_remarks().filter(|part| !part.outcome.verdicts.is_empty());
     faulty.flat_map(|part| of_part(audit, part, redaction())).collect()
 }
 

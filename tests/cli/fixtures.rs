@@ -11,7 +11,11 @@ fn our_fixtures_and_the_example_policies_pass() {
 
 #[test]
 fn every_policy_mends_holds_back_and_meets_a_healthy_look_alike_byte_for_byte() {
-    for id in run(&["explain"], "").ok().lines().map(|line| line.split(' ').next().unwrap()) {
+    // These need Helm and a chart, and mend nothing. tests/e2e/test_chart_faults.py has their cases.
+    let of_charts = ["template-error", "unused-value"];
+    let listed = run(&["explain"], "").ok();
+    for id in listed.lines().map(|line| line.split(' ').next().unwrap()).filter(|id| !of_charts.contains(id))
+    {
         let mut kinds = Vec::new();
         for folder in
             fs::read_dir(root().join("fixtures").join(id)).unwrap().map(|entry| entry.unwrap().path())

@@ -102,6 +102,7 @@ def test_a_subchart_under_an_alias(findings, env, tmp_path, is_packed):
 def test_vary_reports_each_fault_once_with_a_command_that_shows_it(kubemend_in, findings, tmp_path):
     write(chart(tmp_path / "shop") / "ci/renamed-values.yaml", "portName: app\n")
     (tmp_path / "shop/values.schema.json").unlink()
+    replace(tmp_path / "shop/templates/deployment.yaml", 'eq .Values.mode "ha"', "not .Values.mode")
     found = findings("shop", "--vary")
     assert found == findings("shop", "--vary")
     assert [(each["policy"], each["shownBy"]) for each in found] == [

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use anyhow::Result;
 use indexmap::IndexSet;
 use smol_str::SmolStr;
 
 use super::blame::{is_the_charts_fault, is_to_be_expected};
 use super::shrink::{Set, Shrink};
 use super::variation::{self, Family, Variation};
+use crate::chart::crash::Crash;
 use crate::chart::fault::Fault;
 use crate::chart::scratch::Chart;
 use crate::chart::trials::Trials;
@@ -16,8 +18,10 @@ use crate::engine::{Gap, Outcome};
 use crate::facts::names::words;
 use crate::finding::Severity;
 use crate::kube::{Depth, sha256};
+use crate::policy::TEMPLATE_ERROR;
 use crate::renderers::helm::Release;
 use crate::report::audit::UNTRIED;
+use crate::system::program::Refusal;
 
 /// Fixed, so that the number of cores changes no result.
 const AT_ONCE: usize = 16;
@@ -32,6 +36,20 @@ pub struct Found {
     pub faults: BTreeSet<Fault>,
     pub labels: Vec<String>,
     pub flags: Vec<(&'static str, String)>,
+    /// With one, there is no render.
+    pub crash: Option<Crash>,
+}
+
+pub struct Searched {
+    pub found: Vec<Found>,
+    pub gaps: Vec<Gap>,
+}
+
+/// What came of one set of variations.
+#[derive(Default)]
+struct Trial {
+    has_rendered: bool,
+    faults: BTreeSet<Fault>,
 }
 
 /// The smallest set so far that shows a fault.
@@ -43,6 +61,7 @@ struct Sighting {
     severity: Severity,
     subject: BTreeSet<SmolStr>,
     is_smallest: bool,
+    crash: Option<Crash>,
 }
 
 struct Search<'s, 'p> {
@@ -50,19 +69,13 @@ struct Search<'s, 'p> {
     base: &'s Release,
     variations: Vec<Variation>,
     known: BTreeSet<Fault>,
-    /// `None` where the chart refused.
-    tried: BTreeMap<Set, Option<BTreeSet<Fault>>>,
+    tried: BTreeMap<Set, Trial>,
     sightings: BTreeMap<Fault, Sighting>,
 }
 
-pub fn search(
-    trials: &Trials<'_>,
-    chart: &Chart,
-    base: &Release,
-    known: BTreeSet<Fault>,
-) -> (Vec<Found>, Vec<Gap>) {
+pub fn search(trials: &Trials<'_>, chart: &Chart, base: &Release, known: BTreeSet<Fault>) -> Searched {
     let variations = variation::all(chart, base);
-    let tried = BTreeMap::from([(Set::new(), Some(BTreeSet::new()))]);
+    let tried = BTreeMap::from([(Set::new(), Trial { has_rendered: true, ..Trial::default() })]);
     let mut search = Search { trials, base, variations, known, tried, sightings: BTreeMap::new() };
     search.find_what_the_chart_accepts();
     let crowds = (trials.most / 6).min(search.variations.len());
@@ -82,7 +95,7 @@ pub fn search(
     search.try_crowds(crowds..2 * crowds, 4, trials.most * 4 / 5);
     search.shrink();
     let gaps = search.gaps();
-    (search.into_found(), gaps)
+    Searched { found: search.into_found(), gaps }
 }
 
 impl Search<'_, '_> {
@@ -102,11 +115,11 @@ impl Search<'_, '_> {
     }
 
     fn is_refused(&self, set: &Set) -> bool {
-        self.tried.get(set) == Some(&None)
+        self.tried.get(set).is_some_and(|trial| !trial.has_rendered)
     }
 
     fn accepted(&self) -> impl Iterator<Item = &Set> {
-        self.tried.iter().filter(|(_, faults)| faults.is_some()).map(|(set, _)| set)
+        self.tried.iter().filter(|(_, trial)| trial.has_rendered).map(|(set, _)| set)
     }
 
     /// Renders those that are new, until `limit` renders are spent. Returns whether it rendered any.
@@ -120,46 +133,76 @@ impl Search<'_, '_> {
         for batch in new.chunks(AT_ONCE) {
             let releases: Vec<Release> = batch.iter().map(|set| self.release(set)).collect();
             for ((set, release), rendered) in batch.iter().zip(&releases).zip(self.trials.render(&releases)) {
-                let faults = rendered.ok().and_then(|bytes| {
-                    let outcome = self
-                        .trials
-                        .check(release, bytes.clone(), Depth::Needed(&self.trials.plan.whole_kinds))
-                        .ok()?;
-                    Some(self.note(set, &bytes, &outcome))
-                });
-                self.tried.insert(set.clone(), faults);
+                let trial = self.judge(set, release, rendered);
+                self.tried.insert(set.clone(), trial);
             }
         }
         !new.is_empty()
     }
 
+    fn judge(&mut self, set: &Set, release: &Release, rendered: Result<Vec<u8>>) -> Trial {
+        let bytes = match rendered {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                return Trial {
+                    has_rendered: false,
+                    faults: self.note_crash(set, &error).into_iter().collect(),
+                };
+            }
+        };
+        match self.trials.check(release, bytes.clone(), Depth::Needed(&self.trials.plan.whole_kinds)) {
+            Ok(outcome) => Trial { has_rendered: true, faults: self.note(set, &bytes, &outcome) },
+            Err(_) => Trial::default(),
+        }
+    }
+
+    fn note_crash(&mut self, set: &Set, error: &anyhow::Error) -> Option<Fault> {
+        let crash = Crash::of(&error.downcast_ref::<Refusal>()?.message)?;
+        let has_sample = set.iter().any(|&at| self.variations[at].family == Family::Sample);
+        if crash.may_be_ours(has_sample) || !self.trials.plan.runs(TEMPLATE_ERROR) {
+            return None;
+        }
+        let fault = Fault::of_crash(&crash);
+        let subject = crash.expression.clone().unwrap_or_default();
+        self.sight(&fault, set, &[], crash.severity(), &subject).crash = Some(crash.clone());
+        Some(fault)
+    }
+
+    fn sight(
+        &mut self,
+        fault: &Fault,
+        set: &Set,
+        rendered: &[u8],
+        severity: Severity,
+        about: &str,
+    ) -> &mut Sighting {
+        let sighting = self.sightings.entry(fault.clone()).or_insert_with(|| Sighting {
+            set: set.clone(),
+            rendered: rendered.to_vec(),
+            shared: set.clone(),
+            severity,
+            subject: words(&format!("{} {about}", fault.template.split_once('/').unwrap_or_default().1)),
+            is_smallest: false,
+            crash: None,
+        });
+        sighting.shared.retain(|at| set.contains(at));
+        if set.len() < sighting.set.len() {
+            (sighting.set, sighting.rendered) = (set.clone(), rendered.to_vec());
+        }
+        sighting
+    }
+
     fn note(&mut self, set: &Set, rendered: &[u8], outcome: &Outcome<'_>) -> BTreeSet<Fault> {
         let mut faults = BTreeSet::new();
         let varied: Vec<&Variation> = set.iter().map(|&at| &self.variations[at]).collect();
-        for verdict in
-            outcome.verdicts.iter().filter(|verdict| is_the_charts_fault(outcome, verdict, &varied))
-        {
+        let verdicts =
+            outcome.verdicts.iter().filter(|verdict| is_the_charts_fault(outcome, verdict, &varied));
+        for verdict in Vec::from_iter(verdicts) {
             let fault = Fault::of(outcome, verdict);
-            if self.known.contains(&fault) {
-                continue;
+            if !self.known.contains(&fault) {
+                self.sight(&fault, set, rendered, verdict.finding.severity, &verdict.finding.message);
+                faults.insert(fault);
             }
-            let sighting = self.sightings.entry(fault.clone()).or_insert_with(|| Sighting {
-                set: set.clone(),
-                rendered: rendered.to_vec(),
-                shared: set.clone(),
-                severity: verdict.finding.severity,
-                subject: words(&format!(
-                    "{} {}",
-                    fault.template.split_once('/').unwrap_or_default().1,
-                    verdict.finding.message
-                )),
-                is_smallest: false,
-            });
-            sighting.shared.retain(|at| set.contains(at));
-            if set.len() < sighting.set.len() {
-                (sighting.set, sighting.rendered) = (set.clone(), rendered.to_vec());
-            }
-            faults.insert(fault);
         }
         faults
     }
@@ -167,7 +210,7 @@ impl Search<'_, '_> {
     /// Halves each crowd that the chart refuses, so that later crowds can leave the culprits out.
     fn find_what_the_chart_accepts(&mut self) {
         let limit = self.trials.most * 3 / 10;
-        let crowds = [&[Family::Api, Family::On][..], &[Family::Port], &[Family::Name]];
+        let crowds = [&[Family::Api, Family::On][..], &[Family::Port], &[Family::Name], &[Family::Sample]];
         let mut open: Vec<Vec<usize>> = crowds.iter().map(|families| self.of_family(families)).collect();
         while !open.is_empty() && self.trials.spent.get() < limit {
             self.run(open.iter().map(|crowd| self.closed(crowd.clone())).collect(), limit);
@@ -198,6 +241,7 @@ impl Search<'_, '_> {
                     Family::On => [16, 12, 8, 8, 4][round % 5],
                     Family::Port => [0, 8, 8][round % 3],
                     Family::Name => [0, 0, 4, 8][round % 4],
+                    Family::Sample => [0, 16, 0, 8][round % 4],
                     Family::Off | Family::Choice => off_in_16 * (round % 2),
                     Family::File => 0,
                 };
@@ -224,9 +268,7 @@ impl Search<'_, '_> {
                 faults.iter().map(|fault| Shrink::new(self.likeliest_first(fault))).collect();
             loop {
                 let next = |(fault, shrink): (&Fault, &mut Shrink)| {
-                    shrink.next(|set| {
-                        Some(self.tried.get(set)?.as_ref().is_some_and(|shown| shown.contains(fault)))
-                    })
+                    shrink.next(|set| Some(self.tried.get(set)?.faults.contains(fault)))
                 };
                 let sets: Vec<Set> = faults.iter().zip(&mut shrinks).filter_map(next).collect();
                 if sets.is_empty() {
@@ -250,7 +292,7 @@ impl Search<'_, '_> {
         let mut set = Vec::from_iter(sighting.set.iter().copied());
         set.sort_by_cached_key(|at| {
             let own = &self.variations[*at];
-            let words = words(&own.label());
+            let words = words(&own.name());
             let kinship = words.intersection(&sighting.subject).count();
             (
                 !sighting.shared.contains(at),
@@ -266,19 +308,34 @@ impl Search<'_, '_> {
         let gap = |(at, own): (usize, &Variation)| {
             let (kind, reason) = match (self.tried.contains_key(&self.closed([at])), in_crowd.contains(&at)) {
                 (true, _) => return None,
-                (false, true) => ("lone setting", "tried only among others, as --max-renders was reached"),
-                (false, false) => (UNTRIED, "not tried, as --max-renders was reached"),
+                (false, true) => {
+                    ("lone setting", "tried only among others, as --max-renders or --max-time was reached")
+                }
+                (false, false) => (UNTRIED, "not tried, as --max-renders or --max-time was reached"),
             };
-            Some(Gap::new(kind, own.label(), reason))
+            Some(Gap::new(kind, own.name(), reason))
         };
-        self.variations.iter().enumerate().filter_map(gap).collect()
+        let mut gaps = Vec::from_iter(self.variations.iter().enumerate().filter_map(gap));
+        for (at, own) in self.variations.iter().enumerate().filter(|(at, _)| !in_crowd.contains(at)) {
+            if self
+                .tried
+                .get(&self.closed([at]))
+                .is_some_and(|trial| !trial.has_rendered && trial.faults.is_empty())
+            {
+                gaps.push(Gap::new("refused setting", own.name(), "the chart does not take it alone"));
+            }
+        }
+        gaps
     }
 
     fn into_found(mut self) -> Vec<Found> {
         let mut by_set: BTreeMap<(usize, Set), Found> = BTreeMap::new();
-        for (fault, Sighting { set, rendered, severity, .. }) in std::mem::take(&mut self.sightings) {
+        for (fault, Sighting { set, rendered, severity, crash, is_smallest, .. }) in
+            std::mem::take(&mut self.sightings)
+        {
             let own = || set.iter().map(|&at| &self.variations[at]);
-            if is_to_be_expected(severity, own()) {
+            // A crowd may crash for values that nobody would give together.
+            if is_to_be_expected(severity, own()) || crash.is_some() && !is_smallest {
                 continue;
             }
             let new = || Found {
@@ -287,6 +344,7 @@ impl Search<'_, '_> {
                 faults: BTreeSet::new(),
                 labels: own().map(Variation::label).collect(),
                 flags: own().map(Variation::flag).collect(),
+                crash,
             };
             by_set.entry((set.len(), set.clone())).or_insert_with(new).faults.insert(fault);
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use regex::Regex;
 use serde_json::Value;
 
+use super::samples;
 use crate::chart::scratch::Chart;
 use crate::facts::names::words;
 use crate::renderers::helm::Release;
@@ -27,12 +28,16 @@ pub enum Family {
     Api,
     Port,
     On,
+    /// It fills a value that is empty.
+    Sample,
     Off,
 }
 
 #[derive(Debug)]
 enum Change {
     Set(Key, Value),
+    /// With its line for `--set`.
+    Fill(Key, String),
     /// Its path as the user has it, and its values.
     File(String, ValuesFile),
     Release(String),
@@ -51,7 +56,7 @@ pub struct Variation {
 
 impl Variation {
     pub fn key(&self) -> &[String] {
-        if let Change::Set(key, _) = &self.change { key } else { &[] }
+        if let Change::Set(key, _) | Change::Fill(key, _) = &self.change { key } else { &[] }
     }
 
     pub fn sets(&self, value: &Value) -> bool {
@@ -60,7 +65,9 @@ impl Variation {
 
     pub fn apply(&self, release: &mut Release) {
         match &self.change {
-            Change::Set(..) => *release = std::mem::take(release).with_settings(&[self.label()]),
+            Change::Set(..) | Change::Fill(..) => {
+                *release = std::mem::take(release).with_settings(&[self.label()])
+            }
             Change::File(_, file) => release.files.push(file.clone()),
             Change::Release(name) => release.name.clone_from(name),
             Change::Namespace(name) => release.namespace.clone_from(name),
@@ -72,11 +79,17 @@ impl Variation {
     pub fn flag(&self) -> (&'static str, String) {
         match &self.change {
             Change::Set(key, value) => ("--set", Setting::new(key, value.clone()).to_string()),
+            Change::Fill(_, line) => ("--set", line.clone()),
             Change::File(path, _) => ("--values", path.clone()),
             Change::Release(name) => ("--release", name.clone()),
             Change::Namespace(name) => ("--namespace", name.clone()),
             Change::Api(version) => ("--api-versions", version.clone()),
         }
+    }
+
+    /// Its label, without the length of a sample.
+    pub fn name(&self) -> String {
+        if let Change::Fill(key, _) = &self.change { key.join(".") } else { self.label() }
     }
 
     pub fn label(&self) -> String {
@@ -110,6 +123,11 @@ pub fn all(chart: &Chart, release: &Release) -> Vec<Variation> {
         Key::new(),
         &mut choices,
     );
+    for compared in compared_texts(&text) {
+        if values::get(&current, &compared.0).is_string() && !choices.contains(&compared) {
+            choices.push(compared);
+        }
+    }
     choices.retain(|(key, value)| values::get(&current, key) != value);
     changes.extend(choices.into_iter().map(|(key, value)| (Family::Choice, Change::Set(key, value))));
     for (key, value) in values::nodes(&current) {
@@ -119,7 +137,8 @@ pub fn all(chart: &Chart, release: &Release) -> Vec<Variation> {
             None if is_port(&key, value) => {
                 changes.push((Family::Port, Change::Set(key, (FIRST_PORT + changes.len()).into())))
             }
-            None => {}
+            None => changes
+                .extend(samples::line(&key, value).map(|line| (Family::Sample, Change::Fill(key, line)))),
         }
     }
     let pinned: BTreeSet<Key> = release.settings.iter().map(Setting::key).collect();
@@ -190,6 +209,20 @@ fn apis(templates: &str) -> BTreeSet<String> {
     };
     let asked = pattern.captures_iter(templates).map(|found| found[1].to_owned());
     asked.filter(|api| !is_built_in(api) && !api.contains("openshift")).collect()
+}
+
+/// The texts that templates compare a value with.
+fn compared_texts(templates: &str) -> Vec<(Key, Value)> {
+    let Ok(pattern) = Regex::new(r#"\b(?:eq|ne)\s+\$?\.Values((?:\.\w+)+)\s+"([A-Za-z][\w-]*)""#) else {
+        return Vec::new();
+    };
+    let mut compared = Vec::new();
+    for found in
+        pattern.captures_iter(templates).filter(|found| !["true", "false", "null"].contains(&&found[2]))
+    {
+        compared.push((found[1].split('.').skip(1).map(str::to_owned).collect(), found[2].into()));
+    }
+    compared
 }
 
 fn collect_choices(schema: &Value, key: Key, choices: &mut Vec<(Key, Value)>) {

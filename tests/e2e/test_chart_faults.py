@@ -1,0 +1,164 @@
+"""The faults of a chart itself: templates that crash, values that do nothing, and Secrets that are random."""
+
+import json
+import shlex
+
+import pytest
+import yaml
+
+from charts import chart
+from hosts import replace, with_programs, write
+from support import run
+
+CONFIG_MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: extra\n"
+TOKEN = """\
+{{- if not .Values.existingSecret }}
+apiVersion: v1
+kind: Secret
+metadata: {name: {{ .Release.Name }}-shop}
+stringData: {token: VALUE}
+{{- end }}
+"""
+
+
+@pytest.fixture(params=[3, 4], ids=["helm3", "helm4"])
+def check(request, helm_env, tmp_path):
+    env = with_programs(helm_env(request.param), tmp_path / "bin", [])
+    return lambda *args: run(["kubemend", "check", "--render", *args], env=env, cwd=tmp_path, check=False)
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """Healthy under all values."""
+    shop = chart(tmp_path / "shop")
+    replace(shop / "values.yaml", "port: stale", "port: metrics")
+    replace(shop / "templates/deployment.yaml", "}}http{{", "}}web{{")
+    return shop
+
+
+def extend(shop, values, template):
+    write(shop / "values.yaml", (shop / "values.yaml").read_text() + values + "\n")
+    write(shop / "templates/extra.yaml", template)
+
+
+def findings(check, *args):
+    found = json.loads(check("--format=json", *args).stdout)["findings"]
+    return [(each["policy"], each.get("templateFile"), each.get("templateLine")) for each in found], found
+
+
+def under(switch, text):
+    return f"{CONFIG_MAP}{{{{- if {switch} }}}}\n{text}\n{{{{- end }}}}\n"
+
+
+@pytest.mark.parametrize(
+    ("values", "template", "line", "shown_by"),
+    [
+        (
+            "tls: {enabled: false}",
+            under(".Values.tls.enabled", "data: {a: {{ .Values.tls.own.name }}}"),
+            6,
+            "tls.enabled=true",
+        ),
+        ("kind: plain", under('eq .Values.kind "fancy"', "data: {a: {{ .Values.fancy.name }}}"), 6, "kind=fancy"),
+        (
+            "annotations: {}",
+            under(".Values.annotations", "  annotations:\n    {{ toYaml .Values.annotations }}\n  labels: {}"),
+            None,
+            "annotations.sample-one=first,annotations.sample-two=second",
+        ),
+        (
+            "mail: {enabled: false, hosts: [a]}",
+            under(".Values.mail.enabled", "data: {a: {{ range .Values.mail.hosts }}{{ .Release.Name }}{{ end }}}"),
+            6,
+            "mail.enabled=true",
+        ),
+    ],
+)
+def test_a_crash_gets_its_line_and_the_smallest_values(check, shop, values, template, line, shown_by):
+    extend(shop, values, template)
+    places, found = findings(check, "--vary", "shop")
+    assert places == [("template-error", "shop/templates/extra.yaml", line)] and found[0]["shownBy"] == [shown_by]
+    assert "cannot render" in check(*shlex.split(found[0]["command"])[3:]).stderr
+
+
+@pytest.mark.parametrize(
+    ("values", "template"),
+    [
+        ("tls: {enabled: false}", under(".Values.tls.enabled", 'data: {a: {{ required "name it" .Values.tls.name }}}')),
+        ("tls: false", under(".Values.tls", "data: {a: {{ .Values.tls.name }}}")),
+        ("extraEnv: []", under(".Values.extraEnv", "data: {a: {{ range .Values.extraEnv }}{{ .from.key }}{{ end }}}")),
+        (
+            "own: {enabled: false, name: ''}",
+            "{{- if .Values.own.enabled }}\n" + CONFIG_MAP.replace("extra", "{{ .Values.own.name }}") + "{{- end }}",
+        ),
+    ],
+    ids=["a refusal", "false for a map", "a sample of another shape", "a value to bring along"],
+)
+def test_what_the_values_are_to_blame_for_is_no_fault(check, shop, values, template):
+    extend(shop, values, template)
+    done = check("--vary", "--fail-on=warning", "shop")
+    assert done.returncode == 0 and "refused setting" in done.stdout, done.stdout
+
+
+def test_a_key_of_the_users_that_does_nothing_gets_its_line(check, shop, tmp_path):
+    extend(
+        shop, "pod: {user: 1}", CONFIG_MAP + "data: {a: {{ toJson .Values.pod | quote }}, b: {{ .Values.hidden }}x}\n"
+    )
+    write(tmp_path / "mine.yaml", "pod: {group: 2}\nhidden: a\nglobal: {a: 1}\n# metric\nmetric:\n  enabled: true\n")
+    places, found = findings(check, "shop", "--values=mine.yaml")
+    assert (places, found[0]["help"]) == ([("unused-value", "mine.yaml", 5)], "did you mean `metrics`?")
+    write(tmp_path / ".kubemend.yaml", "exempt: [{kind: Values, name: shop}]")
+    done = check("shop", "--values=mine.yaml", "--fail-on=warning")
+    assert done.returncode == 0 and "Matches nothing" not in done.stdout
+
+
+def test_the_render_overrules_the_reading_of_templates(check, shop):
+    extend(shop, "", CONFIG_MAP + 'data:\n  a: {{ index .Values (print "ti" "tle") }}\n  b: {{ randAlpha 8 }}\n')
+    assert [each["path"] for each in findings(check, "shop", "--set=title=a,other=b")[1]] == ["/values/other"]
+
+
+def test_a_helm_releases_key_gets_its_line(check, shop, tmp_path):
+    source = {"chart": "shop", "sourceRef": {"kind": "GitRepository", "name": "flux-system"}}
+    release = {"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "metadata": {"name": "shop"}}
+    text = yaml.safe_dump(release | {"spec": {"chart": {"spec": source}, "values": {"moto": "a", "shared": "b"}}})
+    write(tmp_path / "apps/shop.yaml", text)
+    assert findings(check, "apps")[0] == [
+        ("unused-value", "apps/shop.yaml", text.splitlines().index("    moto: a") + 1)
+    ]
+
+
+def test_a_default_that_no_template_reads_names_the_path_that_is_read(check, shop):
+    replace(shop / "templates/deployment.yaml", ".Values.motto", ".Values.moto")
+    assert findings(check, "shop")[0] == []
+    places, found = findings(check, "--vary", "--select=unused-value", "shop")
+    assert places == [("unused-value", "shop/values.yaml", 3)] and ".Values.moto`" in found[0]["help"]
+    assert check("--vary", "shop", "--baseline=known.yaml", "--update-baseline").returncode == 0
+    assert "No longer found" not in check("shop", "--baseline=known.yaml").stdout
+
+
+@pytest.mark.parametrize(
+    ("value", "name", "expected"),
+    [
+        ("fixed", "OWN", []),
+        ("{{ randAlpha 8 }}", "OWN", ["regenerated-secret"]),
+        ('{{ (lookup "v1" "Secret" "" "a").data | default (randAlpha 8) }}', "OWN", []),
+        ("fixed", "{{ .Release.Name }}-shop", ["config-reference"]),
+    ],
+)
+def test_a_secret_that_is_random_or_not_replaced(check, shop, value, name, expected):
+    extend(shop, "existingSecret: ''", TOKEN.replace("VALUE", value))
+    name = name.replace("OWN", '{{ .Values.existingSecret | default (print .Release.Name "-shop") }}')
+    variable = f"env: [{{name: TOKEN, valueFrom: {{secretKeyRef: {{key: token, name: {name} }}}}}}]\n          args:"
+    replace(shop / "templates/deployment.yaml", "args:", variable)
+    replace(
+        shop / "templates/deployment.yaml",
+        "metadata:\n  name:",
+        "metadata:\n  labels: {release: {{ .Release.Name }}}\n  name:",
+    )
+    assert [policy for policy, *_ in findings(check, "--vary", "shop")[0]] == expected
+
+
+def test_max_time_ends_the_search_and_names_what_is_left(check, shop):
+    extend(shop, "", CONFIG_MAP + "{{- range until 300 }}{{ range until 30000 }}{{ end }}{{ end }}\n")
+    coverage = json.loads(check("--vary", "--max-time=1", "--format=json", "shop").stdout)["coverage"]
+    assert any("--max-time" in gap["reason"] for gap in coverage["notChecked"])
