@@ -1,5 +1,6 @@
 //! The stable kinds that a version of Kubernetes serves: the schema table, less the rows of `policies/api/added.yaml`.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use semver::Version;
@@ -24,7 +25,7 @@ fn minor_version(text: &str) -> Option<Version> {
 }
 
 /// Each as `apiVersion/Kind`. With no version, they are those of the schema table.
-pub fn kinds(kubernetes: Option<&str>) -> Vec<&'static str> {
+fn kinds(kubernetes: Option<&str>) -> Vec<&'static str> {
     let mut kinds = Vec::from_iter(schema::kinds());
     let Some(version) = kubernetes.and_then(minor_version) else { return kinds };
     for row in ADDITIONS.iter() {
@@ -35,9 +36,22 @@ pub fn kinds(kubernetes: Option<&str>) -> Vec<&'static str> {
     kinds
 }
 
+/// Those kinds and their API versions, as a chart may ask for either.
+pub fn apis(kubernetes: Option<&str>) -> Vec<&'static str> {
+    let mut apis = kinds(kubernetes);
+    let versions = apis.iter().filter_map(|kind| Some(kind.rsplit_once('/')?.0));
+    apis.extend(BTreeSet::from_iter(versions));
+    apis
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_chart_finds_the_api_of_the_aggregator() {
+        assert!(apis(None).contains(&"apiregistration.k8s.io/v1"));
+    }
 
     #[test]
     fn a_kind_is_served_from_the_version_that_added_it() {

@@ -64,8 +64,8 @@ impl Release {
             .flag("kube-version", &self.kube_version)
             .switch("is-upgrade", self.is_upgrade)
             .flag("api-versions", &self.api_versions)
-            // Helm offers the built-in groups by itself, but a cluster also offers each kind.
-            .flag("api-versions", [served::kinds(self.kube_version.as_deref()).join(",")])
+            // By itself, Helm offers no kind, and not every built-in group.
+            .flag("api-versions", [served::apis(self.kube_version.as_deref()).join(",")])
             .flag("values", files)
             .flag("values", ["-"])
             .flag("set", integers)

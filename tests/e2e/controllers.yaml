@@ -11,6 +11,7 @@ files:
     data:
       namespace: {{ .Release.Namespace }}
       values: {{ toJson .Values | quote }}
+      aggregation: {{ .Capabilities.APIVersions.Has "apiregistration.k8s.io/v1" | quote }}
       budgets: {{ .Capabilities.APIVersions.Has "policy/v1/PodDisruptionBudget" | quote }}
   charts/echo/templates/test.yaml: {apiVersion: v1, kind: ConfigMap, metadata: {name: test, annotations: {helm.sh/hook: test}}}
   charts/umbrella/Chart.yaml:
