@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{quantity, schedule};
 
-const LONGEST_LABEL: usize = 63;
+pub const LONGEST_LABEL: usize = 63;
 const LONGEST_SUBDOMAIN: usize = 253;
 const LONGEST_PORT_NAME: usize = 15;
 

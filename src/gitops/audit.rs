@@ -29,8 +29,7 @@ pub fn audit<'p>(request: &Request, plan: &'p Plan, audit: &mut Audit<'p>) -> Re
     store.kube_version.clone_from(&request.release.kube_version);
     store.api_versions.clone_from(&request.release.api_versions);
     store.kept = request.base.as_ref().map(|_| KeptRenders::new(request.limits));
-    let mut checked = request.paths.iter().map(|path| audit_path(path, request, plan, &store, audit));
-    let checked = checked.try_fold(false, |has_own_chart, own| anyhow::Ok(own? || has_own_chart));
+    let checked = audit_paths(request, plan, &store, audit);
     parallel::show("");
     let has_own_chart = checked?;
     let mut flags = request.flags.iter().map(|(flag, _)| *flag).chain(request.vary.map(|_| "--vary"));
@@ -43,6 +42,14 @@ pub fn audit<'p>(request: &Request, plan: &'p Plan, audit: &mut Audit<'p>) -> Re
 }
 
 /// Returns whether there was a chart that nothing deploys.
+fn audit_paths<'p>(request: &Request, plan: &'p Plan, store: &Store, audit: &mut Audit<'p>) -> Result<bool> {
+    let mut has_own_chart = false;
+    for path in &request.paths {
+        has_own_chart |= audit_path(path, request, plan, store, audit)?;
+    }
+    Ok(has_own_chart)
+}
+
 fn audit_path<'p>(
     path: &Path,
     request: &Request,
@@ -121,21 +128,23 @@ fn check_change(checker: &mut Checker<'_, '_>, mut base: Vec<Done>, mut head: Ve
     note_incomplete_clusters(checker, comparison.clusters(), &head);
     let reached = comparison.reached(&base, &head);
     for own in &reached {
-        let name =
-            own.head.map_or_else(|| &base[own.base.unwrap_or(0)].unit.name, |place| &head[place].unit.name);
+        let name = match *own {
+            Reached::Rendered { head: place, .. } => &head[place].unit.name,
+            Reached::Gone { base: earlier } => &base[earlier].unit.name,
+        };
         checker.audit.changes.push(comparison.change(name, own));
     }
     make_whole(
         &mut head,
-        reached.iter().filter_map(|own| own.head).collect(),
+        reached.iter().filter_map(|own| own.head()).collect(),
         checker.store,
         &checker.boundary,
     );
     checker.old_faults = Some(HashSet::new());
-    for Reached { head: place, base: earlier } in &reached {
-        let Some(earlier) = *earlier else { continue };
+    for own in &reached {
+        let Some(earlier) = own.base() else { continue };
         // One that is still redacted is the same as in the change.
-        let same = place.filter(|_| base[earlier].is_redacted).map(|place| &head[place]);
+        let same = own.head().filter(|_| base[earlier].is_redacted).map(|place| &head[place]);
         if let Ok(render) = &same.unwrap_or(&base[earlier]).render {
             let unit = &base[earlier].unit;
             checker.note_old_faults(unit, render.clone(), comparison.context_before(unit, earlier, plan))?;
@@ -146,10 +155,10 @@ fn check_change(checker: &mut Checker<'_, '_>, mut base: Vec<Done>, mut head: Ve
     }
     let mut by_place: Vec<Option<&Reached>> = head.iter().map(|_| None).collect();
     for own in &reached {
-        match (own.head, own.base) {
-            (Some(place), _) => by_place[place] = Some(own),
-            (None, earlier) => {
-                let unit = base[earlier.unwrap_or(0)].unit.clone();
+        match *own {
+            Reached::Rendered { head: place, .. } => by_place[place] = Some(own),
+            Reached::Gone { base: earlier } => {
+                let unit = base[earlier].unit.clone();
                 let context = comparison.context_after(&unit, own, plan);
                 checker.check(
                     Done::new(Unit { recipe: Recipe::Files(Vec::new()), ..unit }, Ok(Render::default())),
@@ -177,9 +186,12 @@ fn check_change(checker: &mut Checker<'_, '_>, mut base: Vec<Done>, mut head: Ve
 fn make_differing_whole(checker: &Checker<'_, '_>, base: &mut [Done], head: &mut [Done]) {
     let (mut differing, mut alike) = (Vec::new(), HashSet::new());
     for (place, earlier) in counterparts(base, head).into_iter().enumerate() {
-        match earlier.filter(|earlier| have_one_render(&base[*earlier], &head[place])) {
-            Some(earlier) => drop(alike.insert(earlier)),
-            None => differing.push(place),
+        if let Some(earlier) = earlier
+            && have_one_render(&base[earlier], &head[place])
+        {
+            alike.insert(earlier);
+        } else {
+            differing.push(place);
         }
     }
     make_whole(head, differing, checker.store, &checker.boundary);

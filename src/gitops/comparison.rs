@@ -45,11 +45,27 @@ struct Side {
     keys: Vec<Vec<Key>>,
 }
 
-/// A render that the change reaches, and what it was before.
-pub struct Reached {
-    /// Its place in the change. A release that is gone has none.
-    pub head: Option<usize>,
-    pub base: Option<usize>,
+/// A render that the change reaches, by its places in the change and in the base.
+#[derive(Clone, Copy)]
+pub enum Reached {
+    Rendered { head: usize, base: Option<usize> },
+    Gone { base: usize },
+}
+
+impl Reached {
+    pub fn head(self) -> Option<usize> {
+        match self {
+            Self::Rendered { head, .. } => Some(head),
+            Self::Gone { .. } => None,
+        }
+    }
+
+    pub fn base(self) -> Option<usize> {
+        match self {
+            Self::Rendered { base, .. } => base,
+            Self::Gone { base } => Some(base),
+        }
+    }
 }
 
 pub struct Comparison {
@@ -139,12 +155,12 @@ impl Comparison {
                     && !is_near(&self.base, earlier)
             });
             if !is_spared && head[place].render.is_ok() {
-                reached.push(Reached { head: Some(place), base: earlier });
+                reached.push(Reached::Rendered { head: place, base: earlier });
             }
         }
         let paired: HashSet<usize> = self.counterparts.iter().flatten().copied().collect();
         let gone = (0..base.len()).filter(|place| !paired.contains(place) && base[*place].render.is_ok());
-        reached.extend(gone.map(|place| Reached { head: None, base: Some(place) }));
+        reached.extend(gone.map(|place| Reached::Gone { base: place }));
         reached
     }
 
@@ -173,11 +189,11 @@ impl Comparison {
     pub fn context_after(&self, unit: &Unit, reached: &Reached, plan: &Plan) -> Context {
         let mut previous: Vec<Pick> = Vec::new();
         let (mut around, mut around_before): (&[Pick], &[Pick]) = (&[], &[]);
-        if let Some(place) = reached.head {
+        if let Some(place) = reached.head() {
             previous.extend(self.head.keys[place].iter().filter_map(|key| self.installed.get(key)));
             around = &self.head.clusters.surroundings[place];
         }
-        if let Some(place) = reached.base {
+        if let Some(place) = reached.base() {
             let lost = self.base.keys[place].iter().enumerate().filter(|(_, key)| self.deleted.contains(key));
             previous.extend(lost.map(|(id, _)| (place, id)));
             around_before = &self.base.clusters.surroundings[place];
@@ -195,11 +211,11 @@ impl Comparison {
         let render = |side: &Side, place: Option<usize>| {
             place.map(|place| side.clusters.members[place].render.clone()).unwrap_or_default()
         };
-        let before = render(&self.base, reached.base);
+        let before = render(&self.base, reached.base());
         let stays =
-            |id: &ObjectId| reached.base.is_some_and(|place| self.left_behind.contains(&(place, *id)));
+            |id: &ObjectId| reached.base().is_some_and(|place| self.left_behind.contains(&(place, *id)));
         let left_behind = (0..before.object_count()).filter(stays).collect();
-        Change { release: name.to_owned(), before, after: render(&self.head, reached.head), left_behind }
+        Change { release: name.to_owned(), before, after: render(&self.head, reached.head()), left_behind }
     }
 
     pub fn clusters(&self) -> &Clusters {

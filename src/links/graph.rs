@@ -8,7 +8,7 @@ use super::link::{Link, PortLink};
 use super::made::Providers;
 use super::mentions::{self, Mention};
 use super::namespace;
-use super::permissions::Subjects;
+use super::permissions::{Subjects, WRITING_VERBS};
 use super::reference::Reference;
 use super::resolve::{self, Resolver};
 use super::rows::Rows;
@@ -167,6 +167,10 @@ impl<'a> Graph<'a> {
     /// The first rule that lets a pod use `verb` on a resource, such as `secrets` or `jobs.batch`.
     pub fn permission(&'a self, pod: &Pod<'a>, verb: &str, resource: &str) -> Option<Field<'a>> {
         self.subjects.get_or_init(|| Subjects::new(self.links())).permission(self, pod, verb, resource)
+    }
+
+    pub fn may_write(&'a self, pod: &Pod<'a>, resource: &str) -> bool {
+        WRITING_VERBS.iter().any(|verb| self.permission(pod, verb, resource).is_some())
     }
 
     /// What a selector would pick.

@@ -97,6 +97,11 @@ impl<'a> Named<'a> {
     pub fn address(&self) -> Option<Address<'a>> {
         address::around(self.host?, self.field.str()?)
     }
+
+    /// Its kind as a Role names it.
+    pub fn resource(&self) -> String {
+        format!("{}s", self.kind.to_ascii_lowercase())
+    }
 }
 
 /// The targets that a selector asks for.

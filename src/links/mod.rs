@@ -37,6 +37,7 @@ pub use graph::Graph;
 pub use link::{Link, MemberLink, Named, Outside, PortLink, Selected, State};
 pub use members::members_of;
 pub use mentions::Mention;
+pub use permissions::WRITING_VERBS;
 pub use port_row::{Layer, PortForm, Takes};
 pub use ports::can_reach;
 pub use previous::outlives_its_release;

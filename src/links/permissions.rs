@@ -4,6 +4,8 @@ use super::link::{Link, Named};
 use crate::facts::{Pod, Target};
 use crate::kube::{Field, Groups, Index, Kind, Object, may_be_same, members};
 
+pub const WRITING_VERBS: [&str; 3] = ["create", "patch", "update"];
+
 /// An account that a binding gives a role to.
 struct Subject<'a> {
     account: Named<'a>,

@@ -11,7 +11,6 @@ use crate::kube::{Kind, Object, ObjectId, may_be_same};
 
 /// Of the users of another release's object, a few show how it is used.
 const MOST_EXAMPLES: usize = 16;
-const WRITING_VERBS: [&str; 3] = ["create", "update", "patch"];
 
 /// How far to look from an object.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -193,10 +192,10 @@ impl<'a> Search<'a> {
         for (end, _) in named.name.match_indices('-') {
             graph.at(named.namespace, &named.name[..end]).for_each(|stem| self.add(stem, Role::Witness));
         }
-        let resource = format!("{}s", named.kind.to_ascii_lowercase());
+        let resource = named.resource();
         for (index, known) in graph.nearby("Pod", named.namespace, &[named.name]).0.into_iter().enumerate() {
             let Some(pod) = graph.pod_of(known.object) else { continue };
-            if WRITING_VERBS.iter().any(|verb| graph.permission(pod, verb, &resource).is_some()) {
+            if graph.may_write(pod, &resource) {
                 self.add(known.object, Role::Target);
             } else if index == 0 {
                 // It shows that the namespace is in use.

@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use super::audit::{Audit, Change};
+use super::github::as_no_command;
 use super::redact::Redaction;
 use crate::engine::qualified;
 use crate::kube::{Identity, ObjectId, Render, split_api_version};
@@ -112,9 +113,5 @@ fn shown(object: Option<&Data>, redaction: &Redaction) -> String {
 fn diff_lines(old: &str, new: &str) -> Vec<String> {
     let diff =
         TextDiff::configure().timeout(MOST_TIME_FOR_A_DIFF).diff_lines(old, new).unified_diff().to_string();
-    // GitHub Actions obeys a line that starts with `::`, even behind spaces.
-    let as_text = |line: &str| {
-        if line.trim_start().starts_with("::") { line.replacen(':', "\\u003a", 1) } else { line.to_owned() }
-    };
-    diff.lines().map(|line| printable(&as_text(line))).collect()
+    diff.lines().map(|line| printable(&as_no_command(line.to_owned()))).collect()
 }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
+use super::github::as_no_command;
 use super::redact::{self, Reader, Redaction};
 use crate::engine::Outcome;
 use crate::kube::Render;
@@ -96,9 +97,7 @@ fn stream_diff(outcome: &Outcome<'_>, stream: usize, redaction: &Redaction) -> S
                 ChangeTag::Insert => (AnsiColor::Green.on_default(), new.show(line)),
                 ChangeTag::Equal => (Style::new(), new.show(line)),
             };
-            // GitHub Actions obeys a line that starts with `::`, even behind spaces.
-            let shown =
-                if shown.trim_start().starts_with("::") { shown.replacen(':', "\\u003a", 1) } else { shown };
+            let shown = as_no_command(shown);
             let _ = writeln!(text, "{style}{}{shown}{style:#}", line.tag);
         }
     }

@@ -5,6 +5,11 @@ use super::coverage;
 use super::entry::{self, Entry};
 use crate::yaml::printable;
 
+/// GitHub Actions obeys a line that starts with `::`, even behind spaces.
+pub(super) fn as_no_command(line: String) -> String {
+    if line.trim_start().starts_with("::") { line.replacen(':', "\\u003a", 1) } else { line }
+}
+
 pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
     let command = |entry: &Entry<'_>| {
         let place = match entry.source() {

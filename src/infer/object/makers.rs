@@ -3,9 +3,8 @@
 use crate::facts::Pod;
 use crate::facts::names::words;
 use crate::kube::{Field, Kind};
-use crate::links::{Graph, Mention, Named};
+use crate::links::{Graph, Mention, Named, WRITING_VERBS};
 
-const WRITING_VERBS: [&str; 3] = ["create", "patch", "update"];
 /// Longer text before an `=` is a script or a file, not the name of a flag.
 const LONGEST_FLAG: usize = 63;
 
@@ -41,16 +40,12 @@ pub fn writes_key<'a>(graph: &'a Graph<'a>, named: Named<'a>, key: &str) -> bool
     writers(graph, named).into_iter().any(|pod| any_container_mentions(graph, pod, key))
 }
 
-fn resource_of(named: Named<'_>) -> String {
-    format!("{}s", named.kind.to_ascii_lowercase())
-}
-
 fn writers<'a>(graph: &'a Graph<'a>, named: Named<'a>) -> Vec<&'a Pod<'a>> {
-    let resource = resource_of(named);
+    let resource = named.resource();
     let (workloads, _) = graph.nearby("Pod", named.namespace, &[named.name]);
     let mut pods: Vec<&Pod<'a>> =
         workloads.iter().filter_map(|workload| graph.pod_of(workload.object)).collect();
-    pods.retain(|pod| WRITING_VERBS.iter().any(|verb| graph.permission(pod, verb, &resource).is_some()));
+    pods.retain(|pod| graph.may_write(pod, &resource));
     pods
 }
 
@@ -71,7 +66,7 @@ fn shows_that_it_makes<'a>(graph: &'a Graph<'a>, pod: &'a Pod<'a>, named: Named<
 
 /// A Role that may write this very object shows its writer, even a hook that Helm 3 keeps from us.
 fn has_a_role_to_write_it<'a>(graph: &'a Graph<'a>, named: Named<'a>) -> bool {
-    let resource = resource_of(named);
+    let resource = named.resource();
     for role in graph.nearby("Role", named.namespace, &[named.name]).0 {
         for rule in role.object.root().get("rules").items() {
             if rule.get("resourceNames").strings().any(|name| name == named.name)

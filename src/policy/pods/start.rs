@@ -1,12 +1,12 @@
 //! A workload is accepted, but its pods cannot be created or started.
 
 use crate::api::quantity;
+use crate::api::syntax::LONGEST_LABEL;
 use crate::facts::{Pod, Witness};
 use crate::finding::{Change, Finding, Severity};
 use crate::kube::Field;
 use crate::links::Graph;
 
-const LONGEST_LABEL: usize = 63;
 /// A dash and a hash of ten characters follow the name in the label `controller-revision-hash`.
 const LONGEST_STATEFUL_SET_NAME: usize = LONGEST_LABEL - 11;
 /// A hash is now and then shorter by this much.

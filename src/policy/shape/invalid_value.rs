@@ -6,13 +6,11 @@ use super::refused;
 use crate::api::quantity;
 use crate::api::refusal::{Allowed, Class, Refusal};
 use crate::api::schema::Schema;
-use crate::api::syntax::Syntax;
+use crate::api::syntax::{LONGEST_LABEL, Syntax};
 use crate::finding::{Change, Finding, Proof};
 use crate::infer::Strength;
 use crate::kube::Field;
 use crate::links::Graph;
-
-const LONGEST_LABEL: usize = 63;
 
 /// By their text, the values in custom resources that stand for a label.
 type LabelUses<'a> = HashMap<&'a str, Vec<Field<'a>>>;
