@@ -1,27 +1,68 @@
-# What `--vary` puts into a value that is empty by default. A row applies if the value's name ends in one of
-# `names`, in any case, and its default has the row's shape. Each of `set` follows the key, as for `--set`.
-# The shapes are those of the Kubernetes fields that such values are named after.
+# What `--vary` puts into a value that is empty by default. A row applies to a value of the same shape if the value's
+# name ends in one of `names`, in any case, or if a template writes it directly below one of `fields`.
+# Source: the Kubernetes fields of those names. A test holds each value against the field's schema.
+# Every name that a sample brings starts with `sample-`, so that a finding about it is known to be ours.
 version: 1
 samples:
   - names: [annotations, labels, nodeSelector]
-    shape: map
-    set: ['.sample-one=first', '.sample-two=second']
+    fields: [annotations, labels, nodeSelector]
+    value: {sample-one: first, sample-two: "true"}
   - names: [resources]
-    shape: map
-    set: [.limits.memory=256Mi, .requests.memory=128Mi]
+    fields: [resources]
+    value: {limits: {memory: 256Mi}, requests: {memory: 128Mi}}
+  - names: [securityContext]
+    fields: [securityContext]
+    value: {runAsUser: 1001, runAsGroup: 1001}
+  - names: [affinity]
+    fields: [affinity]
+    value:
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms: [{matchExpressions: [{key: sample-one, operator: Exists}]}]
+  - names: [lifecycle, lifecycleHooks]
+    fields: [lifecycle]
+    value: {preStop: {exec: {command: [sleep, 5s]}}}
+  - names: [dnsConfig]
+    fields: [dnsConfig]
+    value: {nameservers: [192.0.2.1], searches: [one.example]}
   - names: [tolerations]
-    shape: list
-    set: ['[0].key=sample-one', '[0].operator=Exists', '[1].key=sample-two', '[1].operator=Exists']
+    fields: [tolerations]
+    value: [{key: sample-one, operator: Exists}, {key: sample-two, operator: Exists}]
   - names: [extraEnv, extraEnvs, extraEnvVars]
-    shape: list
-    set: ['[0].name=SAMPLE_ONE', '[0].value=first', '[1].name=SAMPLE_TWO', '[1].value=second']
+    fields: [env]
+    value: [{name: sample-one, value: first}, {name: sample-two, value: "2"}]
+  - names: [envFrom]
+    fields: [envFrom]
+    value: [{configMapRef: {name: sample-one}}, {secretRef: {name: sample-two}}]
+  - names: [volumes]
+    fields: [volumes]
+    value: [{name: sample-one, emptyDir: {medium: Memory}}, {name: sample-two, emptyDir: {medium: Memory}}]
+  - names: [volumeMounts]
+    fields: [volumeMounts]
+    value: [{name: sample-one, mountPath: /sample-one}, {name: sample-two, mountPath: /sample-two}]
+  - names: [initContainers]
+    fields: [initContainers]
+    value: [{name: sample-init-one, image: example.com/one:1}, {name: sample-init-two, image: example.com/two:1}]
+  - names: [containers, sidecars]
+    fields: [containers]
+    value: [{name: sample-one, image: example.com/one:1}, {name: sample-two, image: example.com/two:1}]
+  - names: []
+    fields: [imagePullSecrets]
+    value: [{name: sample-one}, {name: sample-two}]
+  - names: [args]
+    fields: [args, command]
+    value: [--sample-one=first, --sample-two=second]
   - names: [hostAliases]
-    shape: list
-    set: ['[0].ip=192.0.2.1', '[0].hostnames={one.example}', '[1].ip=192.0.2.2', '[1].hostnames={two.example}']
+    fields: [hostAliases]
+    value: [{ip: 192.0.2.1, hostnames: [one.example]}, {ip: 192.0.2.2, hostnames: [two.example]}]
   - names: [topologySpreadConstraints]
-    shape: list
-    set: ['[0].maxSkew=1', '[0].topologyKey=sample-one', '[0].whenUnsatisfiable=ScheduleAnyway',
-          '[1].maxSkew=1', '[1].topologyKey=sample-two', '[1].whenUnsatisfiable=ScheduleAnyway']
-  - names: [existingSecret, priorityClassName, schedulerName, runtimeClassName]
-    shape: text
-    set: ['=sample-of-your-own']
+    fields: [topologySpreadConstraints]
+    value:
+      - {maxSkew: 1, topologyKey: sample-one, whenUnsatisfiable: ScheduleAnyway}
+      - {maxSkew: 1, topologyKey: sample-two, whenUnsatisfiable: ScheduleAnyway}
+  - names: [externalIPs]
+    fields: [externalIPs]
+    value: [192.0.2.1, 192.0.2.2]
+  - names: [existingSecret, existingClaim, priorityClassName, schedulerName, runtimeClassName, storageClass]
+    fields: [priorityClassName, schedulerName, runtimeClassName, storageClassName, ingressClassName, secretName]
+    value: sample-of-your-own

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::finding::Severity;
+use crate::renderers::values::Key;
 
 const MOST_CAUSE_BYTES: usize = 200;
 
@@ -22,6 +23,19 @@ pub struct Crash {
     pub line: Option<usize>,
     pub expression: Option<String>,
     pub cause: String,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Kind {
+    /// As `.Values` is within a `range`.
+    OutOfScope,
+    /// A map on the way to this value is missing.
+    NilBelow(Key),
+    NoYaml,
+    /// Its output is YAML, but its `kind` or `metadata` has the wrong type.
+    NoObject,
+    Other,
 }
 
 impl Crash {
@@ -32,50 +46,56 @@ impl Crash {
         }
         if let Some(found) = UNPARSED.as_ref()?.captures(message) {
             let cause = format!("its output is no manifest: {}", shortened(&found[2]));
-            return Some(Self { template: found[1].to_owned(), line: None, expression: None, cause });
+            let kind = if message.contains("cannot unmarshal") { Kind::NoObject } else { Kind::NoYaml };
+            return Some(Self { template: found[1].to_owned(), line: None, expression: None, cause, kind });
         }
         // The last is the innermost.
         let found = EXECUTING.as_ref()?.captures_iter(message).last()?;
+        let cause = shortened(&message[found.get(0)?.end()..]);
         Some(Self {
             template: found[1].to_owned(),
             line: found[2].parse().ok(),
             expression: Some(found[3].to_owned()),
-            cause: shortened(&message[found.get(0)?.end()..]),
+            kind: kind_of(&found[3], &cause),
+            cause,
         })
     }
 
-    /// Whether the type of a value that we chose may have brought it about.
-    pub fn may_be_ours(&self, has_sample: bool) -> bool {
-        if self.is_outside_its_scope() {
-            return false;
-        }
-        // Charts also write `false` for a map or text that is not set.
-        let met_a_switch = ["bool", "over true", "over false", "can't evaluate field"]
-            .iter()
-            .any(|word| self.cause.contains(word));
-        let is_within_a_sample = has_sample && self.expression.is_some() && !self.is_nil_below_values();
-        met_a_switch || is_within_a_sample || has_sample && self.cause.contains("cannot unmarshal")
-    }
-
+    /// Any other crash may only want a second value beside the first.
     pub fn severity(&self) -> Severity {
-        if self.expression.is_none() || self.is_nil_below_values() || self.is_outside_its_scope() {
-            Severity::Error
-        } else {
-            Severity::Warning
+        if self.kind == Kind::Other { Severity::Warning } else { Severity::Error }
+    }
+
+    pub fn help(&self) -> &'static str {
+        match self.kind {
+            Kind::OutOfScope => "within `with` and `range` the dot is the item, so start from `$`",
+            Kind::NilBelow(_) => "correct the path, or give values.yaml the map that it leads through",
+            Kind::NoYaml | Kind::NoObject => {
+                "`helm template --debug` with these values prints the output; look at its indentation and quotes"
+            }
+            Kind::Other => "have the template allow for these values, or refuse them with `required` or `fail`",
         }
     }
+}
 
-    /// As `.Values` is within a `range`.
-    fn is_outside_its_scope(&self) -> bool {
-        ["Values", "Release", "Chart"]
-            .iter()
-            .any(|name| self.cause.contains(&format!("evaluate field {name} ")))
+fn kind_of(expression: &str, cause: &str) -> Kind {
+    let is_nil = cause.starts_with("nil pointer");
+    for top in ["Values", "Release", "Chart", "Capabilities"] {
+        // In a map, the name is only missing, and the crash comes at the next step.
+        let is_missing = is_nil && top != "Values" && expression.starts_with(&format!(".{top}."));
+        if is_missing || cause.contains(&format!("evaluate field {top} ")) {
+            return Kind::OutOfScope;
+        }
     }
-
-    fn is_nil_below_values(&self) -> bool {
-        self.cause.starts_with("nil pointer")
-            && self.expression.as_ref().is_some_and(|own| own.contains(".Values."))
+    let Some((_, path)) = expression.split_once(".Values.") else { return Kind::Other };
+    let key: Key = path.split('.').map(str::to_owned).collect();
+    if !is_nil {
+        return Kind::Other;
     }
+    if cause.ends_with(&format!("}}.{}", key[0])) && key.get(1) != Some(&key[0]) {
+        return Kind::OutOfScope;
+    }
+    Kind::NilBelow(key)
 }
 
 fn shortened(text: &str) -> String {
@@ -96,6 +116,7 @@ mod tests {
             line: Some(4),
             expression: Some(".Values.a.b".to_owned()),
             cause: "nil pointer evaluating interface {}.b".to_owned(),
+            kind: Kind::NilBelow(vec!["a".to_owned(), "b".to_owned()]),
         };
         assert_eq!([Crash::of(of_helm_3), Crash::of(of_helm_4)], [Some(crash.clone()), Some(crash)]);
         assert_eq!(Crash::of("Error: execution error at (shop/templates/z.yaml:1:3): set a host"), None);

@@ -12,7 +12,7 @@ const NAMED_LISTS: [&str; 3] = ["/ports", "/env", "/volumeMounts"];
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fault {
-    policy: String,
+    pub policy: String,
     pub template: String,
     path: String,
 }
@@ -24,10 +24,12 @@ impl Fault {
         let (mut path, mut value) = (String::new(), render.value(place.object));
         for step in steps(&place.pointer) {
             let item = value.item(&step);
-            let name = item
-                .filter(|_| NAMED_LISTS.iter().any(|list| path.ends_with(list)))
-                .and_then(|item| item["name"].as_str());
-            path = child_pointer(&path, name.or(item.map(|_| "*")).unwrap_or(&step));
+            let name = match item {
+                None => step.as_str(),
+                Some(item) if NAMED_LISTS.iter().any(|list| path.ends_with(list)) => item["name"].as_str().unwrap_or("*"),
+                Some(_) => "*",
+            };
+            path = child_pointer(&path, name);
             value = item.unwrap_or(&value[step.as_str()]);
         }
         Self {

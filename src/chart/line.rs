@@ -14,7 +14,7 @@ use crate::renderers::helm::Release;
 use crate::renderers::manifests;
 use crate::report::audit::Trace;
 use crate::system::boundary::Boundary;
-use crate::system::{folder, temporary};
+use crate::system::temporary;
 use crate::yaml::{Data, steps};
 
 const MARK: &str = "__kubemend_";
@@ -56,44 +56,58 @@ pub fn in_chart(
 ) -> Trace {
     let (id, templates) = (verdict.finding.place.object, chart.templates());
     let render = outcome.render_of(id);
-    let Some(own) = templates.iter().position(|own| Some(own.name.as_str()) == render.template(id)) else {
+    let Some(home) = templates.iter().position(|template| Some(template.name.as_str()) == render.template(id)) else {
         return Trace::default();
     };
-    let object = &render.value(id).to_json();
-    let prove = |pointer: &str| {
-        let key = steps(pointer).last()?;
-        let helpers = (0..templates.len()).filter(|at| *at != own && is_helper(&templates[*at]));
+    let release = Release { chart: chart.folder.clone(), post_renderers: Vec::new(), ..release.clone() };
+    let marker = Marker { trials, templates: &templates, release, object: render.value(id).to_json(), identity: render.identity(id) };
+    let Some((file, line)) = marker.line_of(verdict, home) else { return templates[home].trace(None) };
+    let mut trace = templates[file].trace(Some(line));
+    if file != home {
+        trace.template = Some(templates[file].name.clone());
+    }
+    trace
+}
+
+/// Renders a chart with marked lines, and finds one object again in it.
+struct Marker<'m, 'p> {
+    trials: &'m Trials<'p>,
+    templates: &'m [Template],
+    release: Release,
+    object: Value,
+    identity: Identity,
+}
+
+impl Marker<'_, '_> {
+    /// A template by its place, and the line in it. `home` is the object's own.
+    fn line_of(&self, verdict: &Verdict<'_>, home: usize) -> Option<(usize, usize)> {
+        let pointer = faulty_pointer(&self.object, verdict)?;
         // A helper's key may be read back by `fromYaml`, so the template is first tried alone.
-        [vec![own], helpers.collect()].into_iter().find_map(|files| {
-            let release =
-                Release { chart: chart.folder.clone(), post_renderers: Vec::new(), ..release.clone() };
-            let marked = trials
-                .read(
-                    with_marks(&templates, &files, &key, || trials.render(&[release]).pop()?.ok())?,
-                    Depth::Everything,
-                )
-                .ok()?;
-            let mut namesakes = marked
-                .values()
-                .map(Data::to_json)
-                .filter(|other| Identity::of(&Data::from(&unmarked(other))) == render.identity(id));
-            let found = &namesakes.next().filter(|_| namesakes.next().is_none())?;
-            (unmarked(found).pointer(pointer) == object.pointer(pointer)).then(|| mark_at(found, pointer))?
-        })
-    };
-    let deciding = |(file, line): (usize, usize)| {
-        Some((file, deciding_line(&templates.get(file)?.text(), line, file != own)?))
-    };
-    let (file, line) = faulty_pointer(object, verdict)
-        .and_then(prove)
-        .and_then(deciding)
-        .map_or((own, None), |(file, line)| (file, Some(line)));
-    let Some(template) = templates.get(file) else { return Trace::default() };
-    Trace {
-        template: (file != own).then(|| template.name.clone()),
-        file: template.original.as_deref().map(folder::shown),
-        line,
-        fixed_by: Vec::new(),
+        let mut found = self.marked_line(&[home], pointer);
+        if found.is_none() {
+            let helpers = (0..self.templates.len()).filter(|file| *file != home && is_helper(&self.templates[*file]));
+            found = self.marked_line(&Vec::from_iter(helpers), pointer);
+        }
+        let (file, line) = found?;
+        Some((file, deciding_line(&self.templates.get(file)?.text(), line, file != home)?))
+    }
+
+    fn marked_line(&self, files: &[usize], pointer: &str) -> Option<(usize, usize)> {
+        let originals = add_marks(self.templates, files, &steps(pointer).last()?);
+        if originals.is_empty() {
+            return None;
+        }
+        let rendered = self.trials.render(std::slice::from_ref(&self.release)).pop();
+        for (path, text) in originals {
+            temporary::write(path, text.as_bytes()).ok()?;
+        }
+        let marked = self.trials.read(rendered?.ok()?, Depth::Everything).ok()?;
+        let mut namesakes: Vec<Value> = marked.values().map(Data::to_json).collect();
+        namesakes.retain(|other| Identity::of(&Data::from(&unmarked(other))) == self.identity);
+        match &namesakes[..] {
+            [only] if unmarked(only).pointer(pointer) == self.object.pointer(pointer) => mark_at(only, pointer),
+            _ => None,
+        }
     }
 }
 
@@ -106,13 +120,17 @@ fn deciding_line(template: &str, line: usize, is_helper: bool) -> Option<usize> 
     };
     let mut filters = found.get(2).into_iter().flat_map(|pipeline| pipeline.as_str().split(['|', ' ', '-']));
     if !found[1].starts_with('$') {
-        return (!is_helper).then_some(line);
-    } else if !filters.all(|filter| ["", "quote", "squote", "int", "toString"].contains(&filter)) {
+        return if is_helper { None } else { Some(line) };
+    }
+    if !filters.all(|filter| ["", "quote", "squote", "int", "toString"].contains(&filter)) {
         return None;
     }
     let assignment = Regex::new(&format!(r"{}\s*(,\s*\$\w+\s*)?:?=", regex::escape(&found[1]))).ok()?;
     let mut assignments = template.lines().enumerate().filter(|(_, text)| assignment.is_match(text));
-    assignments.next().filter(|_| assignments.next().is_none()).map(|(index, _)| index + 1)
+    match (assignments.next(), assignments.next()) {
+        (Some((index, _)), None) => Some(index + 1),
+        _ => None,
+    }
 }
 
 fn is_helper(template: &Template) -> bool {
@@ -120,35 +138,28 @@ fn is_helper(template: &Template) -> bool {
     is_partial || !template.name.contains("/templates/") && template.text().contains("{{")
 }
 
-/// Marks the files for as long as `render` runs. `None` if no line of them has the key.
-fn with_marks(
-    templates: &[Template],
-    files: &[usize],
-    key: &str,
-    render: impl FnOnce() -> Option<Vec<u8>>,
-) -> Option<Vec<u8>> {
-    let is_item = key.parse::<usize>().is_ok();
-    let pattern = match is_item {
-        true => r#"^(\s*- )([^:]*|.*[^\s]:[^\s].*)$"#.to_owned(),
-        false => format!(r#"((?:^|[\s{{,}}])["']?{})(["']?\s*:(?:\s|$|\{{\{{))"#, regex::escape(key)),
+/// Marks each line of the files that has the key. Returns those that have changed, with their former text.
+fn add_marks<'t>(templates: &'t [Template], files: &[usize], key: &str) -> Vec<(&'t Path, String)> {
+    let (pattern, after) = if key.parse::<usize>().is_ok() {
+        (r#"^(\s*- )([^:]*|.*[^\s]:[^\s].*)$"#.to_owned(), ": ")
+    } else {
+        (format!(r#"((?:^|[\s{{,}}])["']?{})(["']?\s*:(?:\s|$|\{{\{{))"#, regex::escape(key)), "")
     };
-    let pattern = Regex::new(&pattern).ok()?;
-    let mut originals: Vec<(&Path, String)> = Vec::new();
+    let mut originals = Vec::new();
+    let Ok(pattern) = Regex::new(&pattern) else { return originals };
     for &file in files {
         let (path, text) = (templates[file].copy.as_path(), templates[file].text());
-        let mark = |(index, line): (usize, &str)| {
-            let after = if is_item { ": " } else { "" };
-            pattern.replace_all(line, format!("${{1}}{MARK}{file}_{}{after}${{2}}", index + 1)).into_owned()
-        };
-        let marked = Vec::from_iter(text.split('\n').enumerate().map(mark)).join("\n");
+        let mut lines = Vec::new();
+        for (index, line) in text.split('\n').enumerate() {
+            lines.push(pattern.replace_all(line, format!("${{1}}{MARK}{file}_{}{after}${{2}}", index + 1)));
+        }
+        let marked = lines.join("\n");
         // Two aliases of a subchart share its files.
         if marked != text && !text.contains(MARK) && temporary::write(path, marked.as_bytes()).is_ok() {
             originals.push((path, text));
         }
     }
-    let rendered = (!originals.is_empty()).then(render).flatten();
-    originals.into_iter().try_for_each(|(path, text)| temporary::write(path, text.as_bytes())).ok()?;
-    rendered
+    originals
 }
 
 fn unmarked(value: &Value) -> Value {
@@ -169,23 +180,22 @@ fn unmarked(value: &Value) -> Value {
 fn mark_at(mut value: &Value, pointer: &str) -> Option<(usize, usize)> {
     let mut mark = None;
     for step in steps(pointer) {
-        let (key, child) = match value {
-            Value::Array(items) => {
-                let item = items.get(step.parse::<usize>().ok()?)?;
-                item.as_object()
-                    .and_then(|map| map.iter().find(|(key, _)| key.starts_with(MARK)))
-                    .map_or(("", item), |(key, own)| (key, own))
-            }
-            _ => value
-                .as_object()?
-                .iter()
-                .map(|(key, own)| (key.as_str(), own))
-                .rfind(|(key, _)| key.split(MARK).next() == Some(&step))?,
-        };
+        let (key, child) = marked_child(value, &step)?;
         (mark, value) = (key.split_once(MARK), child);
     }
     let (file, line) = mark?.1.split_once('_')?;
     Some((file.parse().ok()?, line.parse().ok()?))
+}
+
+/// What a step leads to, and its key with the mark. An item has one only if it was marked.
+fn marked_child<'v>(value: &'v Value, step: &str) -> Option<(&'v str, &'v Value)> {
+    if let Value::Array(items) = value {
+        let item = items.get(step.parse::<usize>().ok()?)?;
+        let marked = item.as_object().into_iter().flatten().find(|(key, _)| key.starts_with(MARK));
+        return Some(marked.map_or(("", item), |(key, below)| (key, below)));
+    }
+    let (key, child) = value.as_object()?.iter().rfind(|(key, _)| key.split(MARK).next() == Some(step))?;
+    Some((key, child))
 }
 
 /// The line is certain if one object of the base file has the same value in the same place.
@@ -197,23 +207,21 @@ pub fn in_base(outcome: &Outcome<'_>, verdict: &Verdict<'_>, boundary: &Boundary
     else {
         return Trace::default();
     };
-    let (object, identity) = (render.value(id), render.identity(id));
-    let line = || {
-        let json = object.to_json();
-        let (pointer, base) = (faulty_pointer(&json, verdict)?, manifests::read(Path::new(file)).ok()?);
-        // A patch may have put an item before it.
-        let names = pointer.match_indices('/').skip(1).map(|(end, _)| format!("{}/name", &pointer[..end]));
-        let pointers: Vec<String> =
-            names.filter(|name| name != "/metadata/name").chain([pointer.to_owned()]).collect();
-        let mut same = (0..base.object_count()).filter(|&own| {
-            let written = base.identity(own);
-            written.kind == identity.kind && identity.name.contains(&written.name)
-        });
-        let only = same.next().filter(|_| same.next().is_none())?;
-        pointers
-            .iter()
-            .all(|at| base.value(only).pointer(at) == object.pointer(at))
-            .then(|| base.line(only, pointer))?
-    };
-    Trace { file: Some(file.to_owned()), line: line(), ..Trace::default() }
+    let line = line_in_base(Path::new(file), render.value(id), &render.identity(id), verdict);
+    Trace { file: Some(file.to_owned()), line, ..Trace::default() }
+}
+
+fn line_in_base(file: &Path, object: &Data, identity: &Identity, verdict: &Verdict<'_>) -> Option<usize> {
+    let (pointer, base) = (faulty_pointer(&object.to_json(), verdict)?, manifests::read(file).ok()?);
+    let mut namesakes: Vec<usize> = (0..base.object_count()).collect();
+    namesakes.retain(|id| base.identity(*id).kind == identity.kind && identity.name.contains(&base.identity(*id).name));
+    let [only] = namesakes[..] else { return None };
+    // A patch may have put an item before it.
+    let names = pointer.match_indices('/').skip(1).map(|(end, _)| format!("{}/name", &pointer[..end]));
+    for place in names.filter(|name| name != "/metadata/name").chain([pointer.to_owned()]) {
+        if base.value(only).pointer(&place) != object.pointer(&place) {
+            return None;
+        }
+    }
+    base.line(only, pointer)
 }

@@ -1,13 +1,16 @@
-//! Looks into a chart: the line that wrote a fault, the value that fixes it, unused values, and `--vary`.
+//! Looks into a chart: the line that wrote a fault, the values that cause or fix it, unused values, and `--vary`.
 
+mod cause;
 mod crash;
 mod cure;
 mod fault;
+pub mod inspect;
 pub mod line;
 mod reading;
-pub mod remarks;
+mod remarks;
 pub mod scratch;
-pub mod trace;
+mod template;
 pub mod trials;
-pub mod unused;
+mod unused;
+pub mod values_files;
 mod vary;

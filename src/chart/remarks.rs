@@ -5,9 +5,9 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use super::crash::Crash;
-use super::scratch::Chart;
+use super::scratch::{Chart, Template};
 use super::trials::Trials;
-use super::unused::Unused;
+use super::unused::{Unused, Why};
 use crate::facts::Context;
 use crate::finding::Finding;
 use crate::kube::{Depth, Object, Render};
@@ -16,12 +16,11 @@ use crate::renderers::helm::Release;
 use crate::renderers::manifests::{self, Sourced};
 use crate::renderers::settings::Setting;
 use crate::report::audit::{Origin, Part, Trace};
-use crate::system::folder;
 
 pub struct Remarks<'r, 'p> {
     pub trials: &'r Trials<'p>,
     pub chart: &'r Chart,
-    pub origin: &'r Origin,
+    pub origin: Origin,
 }
 
 /// What stands for a template or for values in a report.
@@ -33,20 +32,16 @@ fn subject(kind: &str, name: &str, source: Option<&str>, key: &str, content: Val
 
 impl<'p> Remarks<'_, 'p> {
     pub fn of_crash(&self, crash: &Crash, origin: Origin) -> Option<Part<'p>> {
-        let template = self.chart.templates().into_iter().find(|own| own.name == crash.template);
-        let text = template.as_ref().map(|own| own.text()).unwrap_or_default();
-        let line = crash.line.and_then(|line| text.lines().nth(line.checked_sub(1)?));
+        let mut trace = self.chart.template(&crash.template).map(|template| template.trace(crash.line)).unwrap_or_default();
+        trace.line = crash.line;
         // The key keeps two crashes of one template apart, wherever their lines move.
         let key = crash.expression.as_deref().unwrap_or("output");
-        let content = json!({key: line.map_or("…", str::trim)});
-        let subject = subject("Template", &crash.template, Some(&crash.template), "at", content)?;
+        let subject = subject("Template", &crash.template, Some(&crash.template), "at", json!({key: "…"}))?;
         let message = format!("the template fails: {}", crash.cause);
         let finding =
-            for_any(|object| Finding::new(crash.severity(), object.root().at(&["at", key]), message));
-        let outcome =
-            self.trials.plan.remark(TEMPLATE_ERROR, self.trials.context.clone(), subject, finding)?;
-        let file = template.and_then(|own| own.original).map(|path| folder::shown(&path));
-        Some(Part { outcome, origin, traces: vec![Trace { file, line: crash.line, ..Trace::default() }] })
+            for_any(|object| Finding::new(crash.severity(), object.root().at(&["at", key]), message).help(crash.help()));
+        let outcome = self.trials.plan.remark(TEMPLATE_ERROR, self.trials.context.clone(), subject, finding)?;
+        Some(Part { outcome, origin, traces: vec![trace] })
     }
 
     /// `written` is the file and line that set it.
@@ -54,30 +49,29 @@ impl<'p> Remarks<'_, 'p> {
         let mut content = Value::Null;
         Setting::new(&unused.key, "…".into()).apply(&mut content);
         let subject = subject("Values", &self.chart.name, None, "values", content)?;
-        let (name, above) = (unused.key.join("."), &unused.key[..unused.key.len() - 1]);
-        let near = unused.near.as_ref().map(|near| [above, std::slice::from_ref(near)].concat().join("."));
-        let help = match (near, unused.is_given) {
-            (Some(near), true) => format!("did you mean `{near}`?"),
-            (Some(near), false) => format!("a template reads `.Values.{near}`, which values.yaml lacks"),
-            (None, true) => "the chart may have dropped or moved it; see its values.yaml".to_owned(),
-            (None, false) => "have a template read it, or take it out of values.yaml".to_owned(),
-        };
+        let (message, help) = wording(unused);
         let finding = for_any(|object| {
             let at = unused.key.iter().fold(object.root().get("values"), |field, step| field.get(step));
-            Finding::warning(at, format!("the value {name} has no effect")).help(help)
+            Finding::warning(at, message).help(help)
         });
         let outcome = self.trials.plan.remark(UNUSED_VALUE, self.trials.context.clone(), subject, finding)?;
-        let (file, line) = written.unzip();
-        Some(Part {
-            outcome,
-            origin: Origin { needs_varying: !unused.is_given, ..self.origin.clone() },
-            traces: vec![Trace { file, line, ..Trace::default() }],
-        })
+        let trace = match unused.why.spot() {
+            Some(spot) => {
+                let template = self.chart.template(&spot.template)?;
+                Trace { template: Some(spot.template.clone()), ..template.trace(Some(spot.line)) }
+            }
+            None => {
+                let (file, line) = written.unzip();
+                Trace { file, line, ..Trace::default() }
+            }
+        };
+        let origin = Origin { needs_varying: !unused.is_given, ..self.origin.clone() };
+        Some(Part { outcome, origin, traces: vec![trace] })
     }
 
     /// What an upgrade with the same values would break. With `lookup`, a chart can keep what is installed.
     pub fn of_second_render(&self, release: &Release, first: &Render) -> Option<Part<'p>> {
-        let text: String = self.chart.templates().iter().map(|own| own.text()).collect();
+        let text: String = self.chart.templates().iter().map(Template::text).collect();
         let is_random = ["rand", "genCA", "genSelfSigned", "uuidv4"].iter().any(|word| text.contains(word));
         if !is_random || text.contains("lookup") || self.trials.context.previous.is_some() {
             return None;
@@ -89,6 +83,32 @@ impl<'p> Remarks<'_, 'p> {
         outcome.verdicts.retain(|verdict| verdict.policy.id() == REGENERATED_SECRET);
         Some(Part { origin: Origin { needs_varying: true, ..self.origin.clone() }, ..Part::of(outcome) })
     }
+}
+
+/// The message, and what to do.
+fn wording(unused: &Unused) -> (String, String) {
+    let name = unused.key.join(".");
+    let help = match &unused.why {
+        Why::Unknown(Some(meant)) => format!("did you mean `{}`?", meant.join(".")),
+        Why::Unknown(None) => "the chart may have dropped or moved it; see its values.yaml".to_owned(),
+        Why::Unread(_) if unused.is_given => "the chart declares it, but no template reads it".to_owned(),
+        Why::Unread(None) => "have a template read it, or take it out of values.yaml".to_owned(),
+        Why::Unread(Some(read)) | Why::Misread(_, read) => {
+            format!("a template reads `.Values.{}`, which values.yaml lacks", read.join("."))
+        }
+        Why::SwitchedOff(switch) => format!("it counts only with `{}: true`", switch.join(".")),
+        Why::OnlyTested(_) => {
+            let help = "templates only test whether it is set; the lines below may print another value";
+            return (format!("what the value {name} holds has no effect"), help.to_owned());
+        }
+        Why::SwappedDefault(_) => "the arguments of `default` are swapped: the fallback comes first".to_owned(),
+        Why::TrueByDefault(_) => {
+            let help = "`default true` takes false for unset; put the default into values.yaml instead";
+            return (format!("the value {name} has no effect here when it is false"), help.to_owned());
+        }
+    };
+    let here = if unused.why.spot().is_some() { " here" } else { "" };
+    (format!("the value {name} has no effect{here}"), help)
 }
 
 /// Gives a closure the type that holds for an object of any lifetime.

@@ -7,13 +7,16 @@ use serde_json::Value;
 use crate::renderers::chart_files::{self, MAX_DEPTH, dependencies, name_of};
 use crate::renderers::manifests::{self, text};
 use crate::renderers::values;
+use crate::report::audit::Trace;
 use crate::system::folder;
 
 pub struct Chart {
     pub name: String,
     pub folder: PathBuf,
+    /// Its values.yaml, with the comments.
+    pub values_text: String,
     /// Where the user has it. `None` inside an archive.
-    original: Option<PathBuf>,
+    pub original: Option<PathBuf>,
     /// Each under the name that its parent gives it.
     subcharts: Vec<(String, Chart)>,
 }
@@ -38,9 +41,10 @@ impl Chart {
         let below = if depth < MAX_DEPTH { chart_files::subcharts(&folder) } else { Vec::new() };
         for path in below {
             let name = name_of(&path);
-            let uses = listed.iter().filter(|dependency| dependency["name"] == name);
-            let mut keys: Vec<&str> =
-                uses.map(|dependency| text(&dependency["alias"]).unwrap_or(&name)).collect();
+            let mut keys = Vec::new();
+            for dependency in listed.iter().filter(|dependency| dependency["name"] == name) {
+                keys.push(text(&dependency["alias"]).unwrap_or(&name));
+            }
             if keys.is_empty() {
                 keys.push(&name);
             }
@@ -52,7 +56,8 @@ impl Chart {
                 subcharts.push((key.to_owned(), Self::read(path.clone(), original.clone(), depth + 1)));
             }
         }
-        Self { name: name_of(&folder), folder, original, subcharts }
+        let values_text = text_of(&folder.join("values.yaml"));
+        Self { name: name_of(&folder), folder, values_text, original, subcharts }
     }
 
     /// The user's folder if there is one, which also has what `.helmignore` leaves out of the copy.
@@ -66,14 +71,18 @@ impl Chart {
         for (key, subchart) in &self.subcharts {
             defaults[key] = subchart.defaults();
         }
-        if let Ok(mut own) = values::read_values(&self.folder.join("values.yaml")) {
+        if let Ok(Value::Object(mut declared)) = values::read_values(&self.folder.join("values.yaml")) {
             // A parent that lists a subchart's key with nothing below it keeps the subchart's values.
-            own.as_object_mut()
-                .into_iter()
-                .for_each(|own| own.retain(|key, value| !value.is_null() || defaults[key].is_null()));
-            values::merge(&mut defaults, &own);
+            declared.retain(|key, value| !value.is_null() || defaults[key].is_null());
+            values::merge(&mut defaults, &declared.into());
         }
         defaults
+    }
+
+    /// Whether its values.yaml has a key of this name, if only in a comment.
+    pub fn documents(&self, name: &str) -> bool {
+        let key = format!("{name}:");
+        self.values_text.match_indices(&key).any(|(start, _)| !self.values_text[..start].ends_with(char::is_alphanumeric))
     }
 
     /// The keys that switch its subcharts on, at any depth.
@@ -91,17 +100,25 @@ impl Chart {
     }
 
     pub fn has_subchart(&self, key: &str) -> bool {
-        self.subcharts.iter().any(|(own, _)| own == key)
+        self.subcharts.iter().any(|(name, _)| name == key)
     }
 
     /// The chart that holds the template of this name, and the key of its values.
     pub fn holder(&self, template: &str) -> (&Self, values::Key) {
         let within = template.split_once('/').and_then(|(_, rest)| rest.strip_prefix("charts/"));
-        let found = self.subcharts.iter().find_map(|(key, subchart)| {
-            let (chart, below) = subchart.holder(within.filter(|rest| rest.starts_with(&format!("{key}/")))?);
-            Some((chart, [vec![key.clone()], below].concat()))
-        });
-        found.unwrap_or((self, Vec::new()))
+        for (key, subchart) in &self.subcharts {
+            if let Some(within) = within
+                && within.starts_with(&format!("{key}/"))
+            {
+                let (chart, below) = subchart.holder(within);
+                return (chart, [vec![key.clone()], below].concat());
+            }
+        }
+        (self, Vec::new())
+    }
+
+    pub fn template(&self, name: &str) -> Option<Template> {
+        self.templates().into_iter().find(|template| template.name == name)
     }
 
     /// Every file that may be rendered, in subcharts too.
@@ -110,29 +127,40 @@ impl Chart {
     }
 
     fn templates_as(&self, prefix: &str) -> Vec<Template> {
-        let files = folder::list(&self.folder).unwrap_or_default().files.into_iter();
-        let own = files.filter_map(|copy| {
-            let path = copy.strip_prefix(&self.folder).ok()?;
-            let is_below = path.components().count() > 1
-                && !["charts", "ci", "tests"].iter().any(|own| path.starts_with(own));
-            let original = self.original.as_ref().map(|folder| folder.join(path));
-            is_below.then(|| Template {
-                name: format!("{prefix}/{}", path.display()),
-                original,
-                copy: copy.clone(),
-            })
-        });
-        let below = self
-            .subcharts
-            .iter()
-            .flat_map(|(key, chart)| chart.templates_as(&format!("{prefix}/charts/{key}")));
-        own.chain(below).collect()
+        let mut templates = Vec::new();
+        for copy in folder::list(&self.folder).unwrap_or_default().files {
+            let Ok(path) = copy.strip_prefix(&self.folder) else { continue };
+            if path.components().count() > 1 && !["charts", "ci", "tests"].iter().any(|top| path.starts_with(top)) {
+                let original = self.original.as_ref().map(|folder| folder.join(path));
+                templates.push(Template { name: format!("{prefix}/{}", path.display()), original, copy });
+            }
+        }
+        for (key, subchart) in &self.subcharts {
+            templates.extend(subchart.templates_as(&format!("{prefix}/charts/{key}")));
+        }
+        templates
     }
 }
 
 impl Template {
+    /// As a report cites and shows a line of it.
+    pub fn trace(&self, line: Option<usize>) -> Trace {
+        let text = self.text();
+        let written = line.and_then(|line| text.lines().nth(line.checked_sub(1)?));
+        Trace {
+            file: self.original.as_deref().map(folder::shown),
+            line,
+            written: written.map(str::to_owned),
+            ..Trace::default()
+        }
+    }
+
     /// Empty for a file that is no text.
     pub fn text(&self) -> String {
-        String::from_utf8(manifests::bytes(&self.copy).unwrap_or_default()).unwrap_or_default()
+        text_of(&self.copy)
     }
+}
+
+fn text_of(file: &Path) -> String {
+    String::from_utf8(manifests::bytes(file).unwrap_or_default()).unwrap_or_default()
 }

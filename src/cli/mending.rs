@@ -14,7 +14,7 @@ use crate::engine::{Fate, Gap, Outcome, Plan};
 use crate::finding::Severity;
 use crate::gitops;
 use crate::kube::Depth;
-use crate::policy::{Mode, UPGRADE_LOSS};
+use crate::policy::{KUBERNETES, Mode, UPGRADE_LOSS};
 use crate::report::audit::{Audit, Failure, Part, STREAM};
 use crate::report::redact::Redaction;
 use crate::report::{self, summary};
@@ -55,7 +55,11 @@ pub fn with_audit(
     purpose: Purpose,
     finish: impl FnOnce(&Options, &Plan, &Audit<'_>) -> Result<Status>,
 ) -> Result<Status> {
-    let options = config::complete(input.options)?;
+    let mut options = config::complete(input.options)?;
+    if let Some(version) = &input.rendering.kube_version {
+        options.assume.retain(|assumption| assumption.split('=').next() != Some(KUBERNETES));
+        options.assume.push(format!("{KUBERNETES}={version}"));
+    }
     if purpose.edits_files {
         options.refuse_validate_mode()?;
     }

@@ -1,7 +1,7 @@
 //! The flags of `--render`. None is a variable or a config key, so that only the command line starts a program.
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -10,10 +10,12 @@ use clap::Args;
 use super::input;
 use super::options::Options;
 use crate::engine::Plan;
-use crate::gitops::{Layout, Request};
+use crate::facts::names::is_dns_label;
+use crate::gitops::{Layout, PLAIN_HTTP, Request};
 use crate::policy::KUBERNETES;
 use crate::renderers::helm::Release;
 use crate::renderers::manifests::scalar_text;
+use crate::renderers::remote::{self, Remote};
 use crate::renderers::settings::{self, Typing};
 use crate::renderers::values::{self, ValuesFile};
 use crate::report::redact::{self, HIDDEN};
@@ -31,6 +33,21 @@ pub struct Rendering {
     /// A value for the chart, as Helm takes it
     #[arg(long, value_name = "KEY=VALUE", requires = "render")]
     set: Vec<String>,
+    /// The same, taken as a text even if it looks like a number or a boolean
+    #[arg(long, value_name = "KEY=VALUE", requires = "render")]
+    set_string: Vec<String>,
+    /// The version of Kubernetes; short for --assume kubernetes=VERSION
+    #[arg(long, value_name = "VERSION", requires = "render")]
+    pub kube_version: Option<String>,
+    /// The repository of the chart that PATH names. An oci:// URL or REPOSITORY/CHART needs none
+    #[arg(long, value_name = "URL", requires = "render")]
+    repo: Option<String>,
+    /// The version of a remote chart [default: its latest]
+    #[arg(long, value_name = "VERSION", requires = "render")]
+    version: Option<String>,
+    /// Reach a chart's registry without TLS
+    #[arg(long, requires = "render")]
+    plain_http: bool,
     /// The name of the chart's release [default: release-name]
     #[arg(long, value_name = "NAME", requires = "render")]
     release: Option<String>,
@@ -69,15 +86,10 @@ impl Rendering {
         for line in &self.set {
             release.settings.extend(settings::parse(line, Typing::Guessed).context("in --set")?);
         }
-        let files = self.values.iter().map(|file| file.display().to_string()).collect();
-        let flags: [(&'static str, Vec<String>); 6] = [
-            ("--release", Vec::from_iter(self.release)),
-            ("--namespace", Vec::from_iter(options.namespace.clone())),
-            ("--assume", options.assume.clone()),
-            ("--api-versions", self.api_versions),
-            ("--values", files),
-            ("--set", shown_settings(&release)),
-        ];
+        for line in &self.set_string {
+            release.settings.extend(settings::parse(line, Typing::Text).context("in --set-string")?);
+        }
+        let (remote, flags) = (self.remote(&paths)?, self.flags(options, &release));
         Ok(Request {
             paths,
             layout: Layout {
@@ -88,10 +100,8 @@ impl Rendering {
             },
             base: None,
             release,
-            flags: flags
-                .into_iter()
-                .flat_map(|(flag, values)| values.into_iter().map(move |value| (flag, value)))
-                .collect(),
+            remote,
+            flags,
             is_offline: self.offline,
             vary: None,
             most_time: None,
@@ -105,18 +115,59 @@ impl Rendering {
             passes_unreadable: options.pass_unreadable == Some(true),
         })
     }
+
+    /// As for Helm, a name that is no path here may be a chart elsewhere.
+    fn remote(&self, paths: &[PathBuf]) -> Result<Option<Remote>> {
+        let name = paths[0].to_string_lossy().into_owned();
+        let is_alias = self.repo.is_none() && is_repository_and_chart(&name);
+        if self.repo.is_none() && !is_alias && !remote::is_url(&name) {
+            if self.version.is_some() || self.plain_http {
+                bail!("--version and --plain-http are for a chart in a repository or registry, and {name} is none");
+            }
+            return Ok(None);
+        }
+        if paths.len() > 1 {
+            bail!("{name} is not on disk, and a remote chart must be the only PATH");
+        }
+        let (url, chart) = match &self.repo {
+            Some(repository) => (repository.clone(), Some(name)),
+            None => (name, None),
+        };
+        Ok(Some(Remote { url, chart, version: self.version.clone(), is_plain_http: self.plain_http, is_alias }))
+    }
+
+    /// Those that a command must repeat to give the same render, with the credentials hidden.
+    fn flags(&self, options: &Options, release: &Release) -> Vec<(&'static str, String)> {
+        let mut flags = Vec::new();
+        let single = [
+            ("--repo", &self.repo),
+            ("--version", &self.version),
+            ("--release", &self.release),
+            ("--namespace", &options.namespace),
+        ];
+        for (flag, value) in single {
+            flags.extend(value.clone().map(|value| (flag, value)));
+        }
+        if self.plain_http {
+            flags.push((PLAIN_HTTP, String::new()));
+        }
+        flags.extend(options.assume.iter().map(|assumption| ("--assume", assumption.clone())));
+        flags.extend(self.api_versions.iter().map(|api| ("--api-versions", api.clone())));
+        flags.extend(self.values.iter().map(|file| ("--values", file.display().to_string())));
+        let credentials = redact::credentials_among(&release.values_over(values::none()));
+        for mut setting in release.settings.iter().cloned() {
+            let mut texts = values::scalars(&setting.value).into_iter().filter_map(scalar_text);
+            if texts.any(|text| credentials.contains(&text)) {
+                setting.value = HIDDEN.into();
+            }
+            flags.push((setting.flag(), setting.to_string()));
+        }
+        flags
+    }
 }
 
-/// One for each key, with the credentials hidden.
-fn shown_settings(release: &Release) -> Vec<String> {
-    let credentials = redact::credentials_among(&release.values_over(values::none()));
-    let mut shown = Vec::new();
-    for mut setting in release.settings.iter().cloned() {
-        let mut texts = values::scalars(&setting.value).into_iter().filter_map(scalar_text);
-        if texts.any(|text| credentials.contains(&text)) {
-            setting.value = HIDDEN.into();
-        }
-        shown.push(setting.to_string());
-    }
-    shown
+/// Below a folder that exists, it is more likely a misspelt path.
+fn is_repository_and_chart(name: &str) -> bool {
+    let Some((repository, chart)) = name.split_once('/') else { return false };
+    repository.starts_with(char::is_alphanumeric) && is_dns_label(chart) && !Path::new(repository).exists()
 }

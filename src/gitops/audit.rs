@@ -15,8 +15,10 @@ use super::unit::{Recipe, Unit};
 use super::{base, users};
 use crate::engine::{Gap, Plan};
 use crate::kube::Render;
-use crate::renderers::kept::KeptRenders;
-use crate::renderers::remote::Store;
+use crate::renderers::chart_recipe::ChartRecipe;
+use crate::renderers::kept::{Keeping, KeptRenders};
+use crate::renderers::manifests;
+use crate::renderers::remote::{Remote, Store};
 use crate::report::audit::{Audit, COMPLETE};
 use crate::report::count;
 use crate::report::redact::Private;
@@ -34,7 +36,7 @@ pub fn audit<'p>(request: &Request, plan: &'p Plan, audit: &mut Audit<'p>) -> Re
     let has_own_chart = checked?;
     let mut flags = request.flags.iter().map(|(flag, _)| *flag).chain(request.vary.map(|_| "--vary"));
     if !has_own_chart
-        && let Some(flag) = flags.find(|flag| ["--values", "--set", "--release", "--vary"].contains(flag))
+        && let Some(flag) = flags.find(|flag| ["--values", "--set", "--set-string", "--release", "--vary"].contains(flag))
     {
         bail!("{flag} is for a chart that no HelmRelease or Application deploys, and there is none");
     }
@@ -43,11 +45,44 @@ pub fn audit<'p>(request: &Request, plan: &'p Plan, audit: &mut Audit<'p>) -> Re
 
 /// Returns whether there was a chart that nothing deploys.
 fn audit_paths<'p>(request: &Request, plan: &'p Plan, store: &Store, audit: &mut Audit<'p>) -> Result<bool> {
+    if let Some(remote) = &request.remote {
+        audit_remote_chart(remote, request, plan, store, audit)?;
+        return Ok(true);
+    }
     let mut has_own_chart = false;
     for path in &request.paths {
         has_own_chart |= audit_path(path, request, plan, store, audit)?;
     }
     Ok(has_own_chart)
+}
+
+fn audit_remote_chart<'p>(
+    remote: &Remote,
+    request: &Request,
+    plan: &'p Plan,
+    store: &Store,
+    audit: &mut Audit<'p>,
+) -> Result<()> {
+    if request.base.is_some() {
+        bail!("--base compares two revisions of a checkout, so it does not go with a remote chart");
+    }
+    let name = remote.chart.clone().unwrap_or(remote.url.clone());
+    let recipe = ChartRecipe { release: request.release.clone(), ..ChartRecipe::remote(remote.clone()) };
+    let boundary = Boundary::of_working_folder();
+    let rendered = recipe.render(store, &boundary, Keeping::Never);
+    let mut unit = Unit::new(name.clone(), name.clone(), Recipe::chart(recipe));
+    unit.namespace = Some(request.release.namespace.clone());
+    audit.private.extend(private_values(&unit));
+    let done = match rendered {
+        Ok(chart) => {
+            audit.gaps.extend(chart.gaps);
+            let render = manifests::parse(&manifests::stream_name(&name), chart.output.bytes);
+            Done { release: chart.release, ..Done::new(unit, render) }
+        }
+        Err(cause) => Done::new(unit, Err(cause)),
+    };
+    let path = Path::new(&name);
+    check_all(&mut Checker { request, plan, store, path, boundary, old_faults: None, audit }, vec![done])
 }
 
 fn audit_path<'p>(
@@ -68,7 +103,9 @@ fn audit_path<'p>(
     }
     for done in &all {
         audit.private.extend(private_values(&done.unit));
-        audit.gaps.extend(done.unit.gaps.iter().filter(|_| !done.is_context).cloned());
+        if !done.is_context {
+            audit.gaps.extend_from_slice(&done.unit.gaps);
+        }
     }
     let has_own_chart = all.iter().any(|done| is_own_chart(&done.unit));
     let boundary = checkout.boundary.clone();
@@ -110,8 +147,10 @@ fn check_all(checker: &mut Checker<'_, '_>, all: Vec<Done>) -> Result<()> {
 }
 
 fn note_incomplete_clusters(checker: &mut Checker<'_, '_>, clusters: &Clusters, all: &[Done]) {
-    let names: BTreeSet<&str> = all.iter().map(|done| done.unit.cluster.as_str()).collect();
-    for name in names.into_iter().filter(|_| checker.plan.context.is_complete) {
+    if !checker.plan.context.is_complete {
+        return;
+    }
+    for name in BTreeSet::from_iter(all.iter().map(|done| done.unit.cluster.as_str())) {
         let unrendered = clusters.unrendered_in(name);
         if unrendered > 0 {
             let reason = format!("{} of it went unrendered", count(unrendered, "source"));
@@ -127,25 +166,28 @@ fn check_change(checker: &mut Checker<'_, '_>, mut base: Vec<Done>, mut head: Ve
     let comparison = Comparison::new(&base, &head, plan);
     note_incomplete_clusters(checker, comparison.clusters(), &head);
     let reached = comparison.reached(&base, &head);
-    for own in &reached {
-        let name = match *own {
+    for release in &reached {
+        let name = match *release {
             Reached::Rendered { head: place, .. } => &head[place].unit.name,
             Reached::Gone { base: earlier } => &base[earlier].unit.name,
         };
-        checker.audit.changes.push(comparison.change(name, own));
+        checker.audit.changes.push(comparison.change(name, release));
     }
     make_whole(
         &mut head,
-        reached.iter().filter_map(|own| own.head()).collect(),
+        reached.iter().filter_map(|release| release.head()).collect(),
         checker.store,
         &checker.boundary,
     );
     checker.old_faults = Some(HashSet::new());
-    for own in &reached {
-        let Some(earlier) = own.base() else { continue };
+    for release in &reached {
+        let Some(earlier) = release.base() else { continue };
         // One that is still redacted is the same as in the change.
-        let same = own.head().filter(|_| base[earlier].is_redacted).map(|place| &head[place]);
-        if let Ok(render) = &same.unwrap_or(&base[earlier]).render {
+        let whole = match release.head() {
+            Some(place) if base[earlier].is_redacted => &head[place],
+            _ => &base[earlier],
+        };
+        if let Ok(render) = &whole.render {
             let unit = &base[earlier].unit;
             checker.note_old_faults(unit, render.clone(), comparison.context_before(unit, earlier, plan))?;
         }
@@ -154,12 +196,12 @@ fn check_change(checker: &mut Checker<'_, '_>, mut base: Vec<Done>, mut head: Ve
         checker.audit.private.extend(private_values(&done.unit));
     }
     let mut by_place: Vec<Option<&Reached>> = head.iter().map(|_| None).collect();
-    for own in &reached {
-        match *own {
-            Reached::Rendered { head: place, .. } => by_place[place] = Some(own),
+    for release in &reached {
+        match *release {
+            Reached::Rendered { head: place, .. } => by_place[place] = Some(release),
             Reached::Gone { base: earlier } => {
                 let unit = base[earlier].unit.clone();
-                let context = comparison.context_after(&unit, own, plan);
+                let context = comparison.context_after(&unit, release, plan);
                 checker.check(
                     Done::new(Unit { recipe: Recipe::Files(Vec::new()), ..unit }, Ok(Render::default())),
                     context,

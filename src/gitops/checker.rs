@@ -2,21 +2,20 @@
 
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
 
 use super::doubts::Doubter;
 use super::follow::Done;
-use super::request::Request;
+use super::request::{PLAIN_HTTP, Request};
 use super::unit::{Recipe, Unit};
+use crate::chart::inspect::{Inspected, Inspector};
 use crate::chart::line;
-use crate::chart::remarks::Remarks;
 use crate::chart::scratch::Chart;
-use crate::chart::trace::{Case, Tracer};
 use crate::chart::trials::Trials;
-use crate::chart::unused::{self, Scope, Unused};
+use crate::chart::values_files::ValuesPlace;
 use crate::engine::{Gap, Outcome, Plan, Verdict};
 use crate::facts::Context;
 use crate::finding::Severity;
@@ -52,8 +51,9 @@ fn fault(unit: &Unit, outcome: &Outcome<'_>, verdict: &Verdict<'_>) -> Fault {
     (fingerprint::of(&scope, outcome, verdict).fingerprint, verdict.finding.severity == Severity::Error)
 }
 
+/// A chart that the user has named, and that no HelmRelease or Application deploys.
 pub fn is_own_chart(unit: &Unit) -> bool {
-    unit.declared_by.is_none() && unit.local_chart().is_some()
+    unit.declared_by.is_none() && unit.snapshot.is_none() && matches!(unit.recipe, Recipe::Chart(_))
 }
 
 impl<'p> Checker<'_, 'p> {
@@ -95,11 +95,11 @@ impl<'p> Checker<'_, 'p> {
             declared.doubt = doubter.doubt(declared);
         }
         match (release, &unit.recipe) {
-            (Some(release), _) if self.request.traces => return self.trace(&unit, part, release, context),
+            (Some(release), _) if self.request.traces => return self.inspect(&unit, part, release, context),
             (_, Recipe::Overlay(..)) => {
-                let outcome = &part.outcome;
-                part.traces =
-                    outcome.verdicts.iter().map(|own| line::in_base(outcome, own, &self.boundary)).collect()
+                for verdict in &part.outcome.verdicts {
+                    part.traces.push(line::in_base(&part.outcome, verdict, &self.boundary));
+                }
             }
             _ => {}
         }
@@ -118,15 +118,20 @@ impl<'p> Checker<'_, 'p> {
     }
 
     fn sources(&self, unit: &Unit) -> HashMap<String, String> {
-        let within = |path: &Path| self.boundary.within(path).unwrap_or_default();
-        // Without the name of a remote cluster, which follows its folder.
-        let cluster = unit.cluster.split(" (").next().unwrap_or_default().to_owned();
-        let source = |path: &Path| if unit.declared_by.is_some() { cluster.clone() } else { within(path) };
-        match &unit.recipe {
-            Recipe::Files(files) => files.iter().map(|file| (unit.shown(file), source(file))).collect(),
+        let Recipe::Files(files) = &unit.recipe else {
             // The name of what nothing declares is its path.
-            _ => HashMap::from([(manifests::stream_name(&unit.name), source(Path::new(&unit.name)))]),
+            return HashMap::from([(manifests::stream_name(&unit.name), self.source(unit, Path::new(&unit.name)))]);
+        };
+        files.iter().map(|file| (unit.shown(file), self.source(unit, file))).collect()
+    }
+
+    /// The path that leads to it from the top of the checkout.
+    fn source(&self, unit: &Unit, path: &Path) -> String {
+        if unit.declared_by.is_none() {
+            return self.boundary.within(path).unwrap_or_default();
         }
+        // Without the name of a remote cluster, which follows its folder.
+        unit.cluster.split(" (").next().unwrap_or_default().to_owned()
     }
 
     pub fn fail(&mut self, unit: Unit, cause: anyhow::Error, is_old: bool) {
@@ -143,91 +148,83 @@ impl<'p> Checker<'_, 'p> {
         self.audit.failures.push(Failure { name, scope, declared_by, gap, cause, is_old });
     }
 
-    fn trace(&mut self, unit: &Unit, mut part: Part<'p>, release: Release, context: Context) -> Result<()> {
-        let vary = self.request.vary.filter(|_| is_own_chart(unit));
+    fn inspect(&mut self, unit: &Unit, mut part: Part<'p>, release: Release, context: Context) -> Result<()> {
+        let vary = if is_own_chart(unit) { self.request.vary } else { None };
         let checks_values = self.request.base.is_none() && self.plan.runs(UNUSED_VALUE);
-        if part.outcome.verdicts.is_empty() && vary.is_none() && !checks_values {
+        let has_values = release.values_over(values::none()) != values::none();
+        if part.outcome.verdicts.is_empty() && vary.is_none() && !(checks_values && has_values) {
             self.audit.parts.push(part);
             return Ok(());
         }
         let original = unit.local_chart().map(AsRef::as_ref);
         let chart = Chart::open(&release.chart, original);
-        let most = vary.unwrap_or(MOST_RENDERS_TO_TRACE);
+        // An archive's path holds its version.
+        if is_own_chart(unit) && original.is_none_or(Path::is_file) {
+            part.origin.scope.clone_from(&chart.name);
+        }
         let trials = Trials {
             plan: self.plan,
             context,
             name: unit.name.clone(),
             limits: self.request.limits,
-            most,
+            most: vary.unwrap_or(MOST_RENDERS_TO_TRACE),
             spent: Cell::new(1),
             deadline: self.request.most_time.map(|time| Instant::now() + time),
+            is_search: vary.is_some(),
         };
-        let tracer = Tracer { trials: &trials, chart: &chart, baseline: self.audit.baseline.as_ref() };
-        // An archive's path holds its version.
-        if is_own_chart(unit) && original.is_some_and(Path::is_file) {
-            part.origin.scope.clone_from(&chart.name);
+        let inspector = Inspector {
+            trials: &trials,
+            chart: &chart,
+            baseline: self.audit.baseline.as_ref(),
+            values_places: &self.values_places(unit),
+            checks_values,
+            command: &|flags| self.command(unit, flags),
+        };
+        let Inspected { parts, remarks, mut gaps } = inspector.inspect(part, release)?;
+        if vary.is_some() {
+            *self.audit.trials.get_or_insert(0) += trials.spent();
         }
-        part.origin.shown_by = vary.map(|_| Vec::new());
-        let (remarks, mut remarked) =
-            (Remarks { trials: &trials, chart: &chart, origin: &part.origin }, Vec::new());
-        if checks_values {
-            let scope = match (&unit.declared_by, vary) {
-                (Some(_), _) => Scope::Misspelt,
-                (None, None) => Scope::Given,
-                (None, Some(_)) => Scope::All,
-            };
-            for unused in unused::find(&trials, &chart, &release, scope) {
-                remarked.extend(remarks.of_unused(&unused, self.where_set(&unused, unit)));
+        if self.request.paths.len() > 1 || original.is_some_and(|chart| real(self.path) != chart) {
+            for gap in &mut gaps {
+                gap.name = format!("{} of {}", gap.name, unit.name);
             }
         }
-        remarked.extend(vary.and_then(|_| remarks.of_second_render(&release, &part.outcome.original)));
-        if !part.outcome.verdicts.is_empty() || vary.is_some() {
-            part.origin.user_values = tracer.user_values(&release);
-        }
-        let (mut cases, mut gaps) = (vec![Case::new(part, release)], Vec::new());
-        if vary.is_some() {
-            let varied = tracer.vary(&cases[0], |flags| self.command(unit, flags))?;
-            cases.extend(varied.cases);
-            remarked.extend(varied.crashes);
-            gaps = varied.gaps;
-        }
-        tracer.trace(&mut cases);
-        self.audit.trials =
-            vary.map(|_| self.audit.trials.unwrap_or(0) + trials.spent.get()).or(self.audit.trials);
-        let has_several = self.request.paths.len() > 1 || Some(real(self.path).as_path()) != original;
-        self.audit.gaps.extend(gaps.into_iter().map(|gap| {
-            if has_several { Gap { name: format!("{} of {}", gap.name, unit.name), ..gap } } else { gap }
-        }));
-        self.audit.parts.extend(cases.into_iter().map(|case| case.part));
-        self.audit.remarks.extend(remarked);
+        self.audit.gaps.extend(gaps);
+        self.audit.parts.extend(parts);
+        self.audit.remarks.extend(remarks);
         Ok(())
     }
 
-    /// The file and line of a value, if the user has it on disk.
-    fn where_set(&self, unused: &Unused, unit: &Unit) -> Option<(String, usize)> {
-        if !unused.is_given {
-            return values::written_at(&unit.local_chart()?.join("values.yaml"), None, &[], &unused.key);
-        }
+    /// The strongest first.
+    fn values_places(&self, unit: &Unit) -> Vec<ValuesPlace> {
+        let mut places = Vec::new();
         if let Some(declared) = &unit.declared_by {
-            let file = Path::new(declared.file.as_deref()?);
-            let places: [&[&str]; 2] = [&["spec", "values"], &["spec", "source", "helm", "valuesObject"]];
-            return places
-                .iter()
-                .find_map(|above| values::written_at(file, Some(declared.place), above, &unused.key));
+            for above in [&["spec", "values"][..], &["spec", "source", "helm", "valuesObject"]] {
+                let file = declared.file.as_ref().map(PathBuf::from);
+                places.extend(file.map(|file| ValuesPlace { file, object: Some(declared.place), above }));
+            }
+            return places;
         }
-        let mut files = self.request.flags.iter().rev().filter(|(flag, _)| *flag == "--values");
-        files.find_map(|(_, file)| values::written_at(Path::new(file), None, &[], &unused.key))
+        for (_, file) in self.request.flags.iter().rev().filter(|(flag, _)| *flag == "--values") {
+            places.push(ValuesPlace { file: file.into(), object: None, above: &[] });
+        }
+        places
     }
 
+    /// The words of the command that shows the unit, with `more` flags.
     fn command(&self, unit: &Unit, more: &[(&'static str, String)]) -> Vec<String> {
         let path = if unit.declared_by.is_some() { folder::shown(self.path) } else { unit.name.clone() };
         let path = if path.starts_with('-') { format!("./{path}") } else { path };
-        let is_replaced = |flag: &str| {
-            ["--release", "--namespace"].contains(&flag) && more.iter().any(|(own, _)| *own == flag)
-        };
-        let flags = self.request.flags.iter().filter(|(flag, _)| !is_replaced(flag)).chain(more);
-        let flags = flags.flat_map(|(flag, value)| [(*flag).to_owned(), value.clone()]);
-        let flags = flags.chain(self.request.base.iter().map(|base| format!("--base={base}")));
-        ["kubemend", "check", "--render", &path].map(str::to_owned).into_iter().chain(flags).collect()
+        let mut words = Vec::from(["kubemend", "check", "--render", &path].map(str::to_owned));
+        let mut flags = self.request.flags.clone();
+        flags.retain(|(flag, _)| !["--release", "--namespace"].contains(flag) || more.iter().all(|(other, _)| other != flag));
+        for (flag, value) in flags.iter().chain(more) {
+            words.push((*flag).to_owned());
+            if *flag != PLAIN_HTTP {
+                words.push(value.clone());
+            }
+        }
+        words.extend(self.request.base.iter().map(|base| format!("--base={base}")));
+        words
     }
 }

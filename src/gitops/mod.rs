@@ -27,5 +27,5 @@ mod write;
 pub use audit::audit;
 pub use builds::{Build, builds};
 pub use layout::{Cluster, Environment, Layout};
-pub use request::Request;
+pub use request::{PLAIN_HTTP, Request};
 pub use write::rewrites;

@@ -5,12 +5,18 @@ use std::time::Duration;
 
 use super::layout::Layout;
 use crate::renderers::helm::Release;
+use crate::renderers::remote::Remote;
 use crate::system::program::Limits;
+
+/// The one of `Request::flags` that has no value.
+pub const PLAIN_HTTP: &str = "--plain-http";
 
 #[derive(Clone)]
 pub struct Request {
     pub paths: Vec<PathBuf>,
     pub layout: Layout,
+    /// The chart to download, where the one path names none on disk.
+    pub remote: Option<Remote>,
     /// The revision to compare with.
     pub base: Option<String>,
     /// For a chart that no HelmRelease or Application deploys. Its own `chart` is empty.
@@ -34,7 +40,7 @@ pub struct Request {
 impl Request {
     /// Those of its flags that choose among the renders of one source.
     pub fn choosing_flags(&self) -> Vec<String> {
-        let flags = self.flags.iter().filter(|(flag, _)| *flag != "--assume");
+        let flags = self.flags.iter().filter(|(flag, _)| !["--assume", "--version", "--repo", PLAIN_HTTP].contains(flag));
         flags.map(|(flag, value)| format!("{flag}={value}")).collect()
     }
 }

@@ -26,6 +26,8 @@ pub struct Remote {
     pub chart: Option<String>,
     pub version: Option<String>,
     pub is_plain_http: bool,
+    /// The URL is `REPOSITORY/CHART`, of a repository that the user has given to `helm repo add`.
+    pub is_alias: bool,
 }
 
 impl Remote {
@@ -86,7 +88,8 @@ impl Remote {
     }
 
     fn place_in_cache(&self) -> Option<PathBuf> {
-        if !self.is_pinned() {
+        // An alias may stand for another repository tomorrow.
+        if !self.is_pinned() || self.is_alias {
             return None;
         }
         Some(folder::cache()?.join("charts/v1").join(sha256(&self.identity()) + ".tgz"))
@@ -96,6 +99,10 @@ impl Remote {
         let (chart, version) = (self.chart.as_deref(), self.version.as_deref());
         format!("{}\0{}\0{}", self.url, chart.unwrap_or_default(), version.unwrap_or_default())
     }
+}
+
+pub fn is_url(text: &str) -> bool {
+    ["http://", "https://", "oci://"].iter().any(|scheme| text.starts_with(scheme))
 }
 
 /// Holds the copies of charts for as long as a run lasts.
@@ -157,7 +164,7 @@ impl Store {
     pub fn get(&self, remote: &Remote) -> Result<Vec<u8>> {
         if remote.identity().contains("${") {
             bail!("its chart is named by a variable that is not in the repository");
-        } else if !["http://", "https://", "oci://"].iter().any(|scheme| remote.url.starts_with(scheme)) {
+        } else if !is_url(&remote.url) && !remote.is_alias {
             bail!("its repository's URL starts with none of https://, http:// and oci://");
         }
         let cached = remote.place_in_cache();

@@ -162,6 +162,27 @@ impl Setting {
         *place = self.value.clone();
     }
 
+    /// The same as one setting for each scalar, which is all that a command line can give.
+    pub fn scalars(&self) -> Vec<Self> {
+        let below: Vec<(Step, &Value)> = match &self.value {
+            Value::Array(items) => items.iter().enumerate().map(|(index, item)| (Step::Index(index), item)).collect(),
+            Value::Object(map) => map.iter().map(|(name, value)| (Step::Name(name.clone()), value)).collect(),
+            _ => return vec![self.clone()],
+        };
+        let mut settings = Vec::new();
+        for (step, value) in below {
+            let steps = [&self.steps[..], &[step]].concat();
+            settings.extend(Self { steps, value: value.clone(), is_secret: self.is_secret }.scalars());
+        }
+        settings
+    }
+
+    /// The flag that gives it as it is: `--set` would take the text "true" for a boolean.
+    pub fn flag(&self) -> &'static str {
+        let mut texts = super::values::scalars(&self.value).into_iter().filter_map(Value::as_str);
+        if texts.all(|text| typed(text.to_owned(), Typing::Guessed).is_string()) { "--set" } else { "--set-string" }
+    }
+
     /// The same, with a list as one setting for each item.
     pub fn items(&self) -> Vec<Self> {
         let Value::Array(items) = &self.value else { return vec![self.clone()] };

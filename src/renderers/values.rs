@@ -12,11 +12,12 @@ use crate::yaml::{LineIndex, child_pointer};
 pub type Key = Vec<String>;
 
 pub fn merge(base: &mut Value, over: &Value) {
-    match (base, over) {
-        (Value::Object(base), Value::Object(over)) => {
-            over.iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value))
-        }
-        (base, over) => *base = over.clone(),
+    let (Value::Object(base_map), Value::Object(over_map)) = (&mut *base, over) else {
+        *base = over.clone();
+        return;
+    };
+    for (name, value) in over_map {
+        merge(base_map.entry(name).or_insert(Value::Null), value);
     }
 }
 
@@ -57,38 +58,42 @@ fn of_bytes(name: &str, bytes: Vec<u8>) -> Result<Value> {
     Ok(values)
 }
 
-/// The file as it is shown, and the line of a key there, within one of its objects or in any document.
-pub fn written_at(
-    file: &Path,
-    object: Option<usize>,
-    above: &[&str],
-    key: &[String],
-) -> Option<(String, usize)> {
+/// The line of a value in a file, within one of its objects or in any document. `path` may have indices.
+pub fn line_in(file: &Path, object: Option<usize>, path: &[String]) -> Option<usize> {
     let render = manifests::read(file).ok()?;
-    let steps = above.iter().copied().chain(key.iter().map(String::as_str));
-    let pointer = steps.fold(String::new(), |pointer, step| child_pointer(&pointer, step));
+    let pointer = path.iter().fold(String::new(), |pointer, step| child_pointer(&pointer, step));
     let mut documents = match object {
         Some(object) if object < render.object_count() => render.home(object).0..render.home(object).0 + 1,
         _ => 0..render.document_count(),
     };
-    let document = render
-        .document(documents.rfind(|index| render.document(*index).value().pointer(&pointer).is_some())?);
+    let index = documents.rfind(|index| render.document(*index).value().pointer(&pointer).is_some())?;
+    let document = render.document(index);
     let (text, start) = (document.text(), document.tree().ok()?.locate(&pointer).start);
+    let line = document.position(&LineIndex::new(text), start).0;
+    let name = path.last().filter(|step| step.parse::<usize>().is_err());
     // A map or list may start on a line below its key.
     let line_end = text[start..].find('\n').map_or(text.len(), |end| start + end);
-    let is_the_key =
-        |line: &str| line.contains(key[key.len() - 1].as_str()) && !line.trim_start().starts_with('#');
-    let lines_above = text[..line_end].lines().rev().position(is_the_key).unwrap_or(0);
-    Some((folder::shown(file), document.position(&LineIndex::new(text), start).0.saturating_sub(lines_above)))
+    for (lines_above, above) in text[..line_end].lines().rev().enumerate() {
+        if name.is_none_or(|name| above.contains(name.as_str())) && !above.trim_start().starts_with('#') {
+            return Some(line.saturating_sub(lines_above));
+        }
+    }
+    Some(line)
 }
 
 /// Every value that maps lead to, with its key. `--set` would replace a list whole, so none is entered.
 pub fn nodes(values: &Value) -> Vec<(Key, &Value)> {
-    let below = values.as_object().into_iter().flatten().flat_map(|(name, child)| {
-        let within = [(Key::new(), child)].into_iter().chain(nodes(child));
-        within.map(move |(key, node)| ([vec![name.clone()], key].concat(), node))
-    });
-    below.collect()
+    let mut found = Vec::new();
+    add_nodes(values, &[], &mut found);
+    found
+}
+
+fn add_nodes<'v>(values: &'v Value, above: &[String], found: &mut Vec<(Key, &'v Value)>) {
+    for (name, value) in values.as_object().into_iter().flatten() {
+        let key = child(above, name);
+        found.push((key.clone(), value));
+        add_nodes(value, &key, found);
+    }
 }
 
 /// Every scalar, in lists too.
@@ -103,4 +108,13 @@ pub fn scalars(value: &Value) -> Vec<&Value> {
 
 pub fn get<'v>(values: &'v Value, key: &[String]) -> &'v Value {
     key.iter().fold(values, |node, name| &node[name])
+}
+
+/// Also as null.
+pub fn has(values: &Value, key: &[String]) -> bool {
+    key.split_last().is_some_and(|(name, above)| get(values, above).get(name).is_some())
+}
+
+pub fn child(above: &[String], name: &str) -> Key {
+    [above, &[name.to_owned()]].concat()
 }

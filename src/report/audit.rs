@@ -13,7 +13,9 @@ use crate::engine::{Gap, Outcome, Verdict};
 use crate::kube::{ObjectId, Render, sha256};
 
 /// The kind of gap that `--vary` leaves when it runs out of renders.
-pub const UNTRIED: &str = "setting";
+pub const UNTRIED: &str = "untried setting";
+/// Likewise, for a setting that has been only among many others.
+pub const PARTLY_TRIED: &str = "partly tried setting";
 /// The kind of gap that a release with no objects leaves.
 pub const EMPTY: &str = "empty source";
 /// The reason of the gap that an exempt release leaves.
@@ -149,7 +151,18 @@ pub struct Trace {
     /// The path of the template or base file, if the user has it on disk.
     pub file: Option<String>,
     pub line: Option<usize>,
+    /// That line of a template.
+    pub written: Option<String>,
+    pub cause: Option<Cause>,
     pub fixed_by: Vec<String>,
+}
+
+/// The value of the user's that brings a fault about.
+#[derive(Debug, Clone)]
+pub struct Cause {
+    pub key: String,
+    /// The file and line, unless a flag has set it.
+    pub place: Option<(String, usize)>,
 }
 
 impl<'p> Part<'p> {

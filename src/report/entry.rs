@@ -4,12 +4,13 @@ use super::audit::{Audit, Origin, Part, Trace};
 use super::baseline::Known;
 use super::fingerprint;
 use super::locate::{Location, Locator};
-use super::redact::{self, Redaction, Voice};
+use super::redact::{self, HIDDEN, Redaction, Voice};
 use crate::engine::{Fate, Outcome, Verdict};
 use crate::finding::Severity;
 use crate::kube::{Identity, ObjectId};
+use crate::policy::{TEMPLATE_ERROR, UNUSED_VALUE};
 
-static UNTRACED: Trace = Trace { template: None, file: None, line: None, fixed_by: Vec::new() };
+static UNTRACED: Trace = Trace { template: None, file: None, line: None, written: None, cause: None, fixed_by: Vec::new() };
 
 /// A finding with everything that a report needs, located in the original input and redacted.
 pub struct Entry<'o> {
@@ -82,12 +83,12 @@ pub(super) fn new<'e, 'o>(entries: &'e [Entry<'o>]) -> impl Iterator<Item = &'e 
 
 /// For a POSIX shell.
 pub fn command_line<'w>(words: impl IntoIterator<Item = &'w str>) -> String {
-    let is_plain = |word: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:,@+".contains(c))
-    };
-    let quoted =
-        |word: &'w str| if is_plain(word) { word.into() } else { shlex::try_quote(word).unwrap_or_default() };
-    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+    let mut quoted = Vec::new();
+    for word in words {
+        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:,@+".contains(c));
+        quoted.push(if is_plain { word.into() } else { shlex::try_quote(word).unwrap_or_default() });
+    }
+    quoted.join(" ")
 }
 
 impl Entry<'_> {
@@ -101,23 +102,54 @@ impl Entry<'_> {
 
     /// The file that the user would edit, and the line if it is certain. `None` is the input itself.
     pub(super) fn source(&self) -> Option<(&str, Option<usize>)> {
-        let declared = || {
-            let declaration = self.origin.declared_by.as_ref().filter(|_| self.at.is_in_a_stream())?;
-            Some((declaration.file.as_deref()?, declaration.line))
-        };
-        self.trace.file.as_deref().map(|file| (file, self.trace.line)).or_else(declared)
+        if let Some((file, line)) = self.place_of_cause() {
+            return Some((file, Some(line)));
+        }
+        if let Some(file) = &self.trace.file {
+            return Some((file, self.trace.line));
+        }
+        let declaration = self.origin.declared_by.as_ref()?;
+        if self.at.is_in_a_stream() { Some((declaration.file.as_deref()?, declaration.line)) } else { None }
+    }
+
+    /// The line of the user's values that brings it about.
+    pub(super) fn place_of_cause(&self) -> Option<(&str, usize)> {
+        let (file, line) = self.trace.cause.as_ref()?.place.as_ref()?;
+        Some((file, *line))
+    }
+
+    pub(super) fn caused_by(&self) -> Option<String> {
+        Some(self.voice.redaction.path(&self.trace.cause.as_ref()?.key))
+    }
+
+    /// The template's line, unless what it wrote is hidden.
+    pub(super) fn template_line(&self) -> Option<String> {
+        let written = self.trace.written.as_ref()?;
+        if self.at.excerpt.contains(HIDDEN) {
+            return None;
+        }
+        Some(redact::credentials_in(&self.voice.say(&self.voice.redaction.value(written.trim_end()))))
+    }
+
+    /// Whether its object only stands for a template or for values, and is in no render.
+    pub(super) fn is_about_the_chart(&self) -> bool {
+        self.verdict.policy.is_built_in() && [TEMPLATE_ERROR, UNUSED_VALUE].contains(&self.policy())
     }
 
     /// Where it comes from, each part with a label.
     pub(super) fn provenance(&self) -> Vec<(&'static str, String)> {
-        let with_line =
-            |file: &str, line: Option<usize>| line.map_or(file.to_owned(), |line| format!("{file}:{line}"));
-        let mut parts =
-            Vec::from_iter(self.at.template.map(|own| ("template", with_line(own, self.trace.line))));
-        parts.extend(self.origin.declared_by.iter().map(|own| {
-            let place = own.file.as_deref().map(|file| format!(", at {}", with_line(file, own.line)));
-            ("release", format!("{own}{}", place.unwrap_or_default()))
-        }));
+        let mut parts = Vec::new();
+        if let Some(key) = self.caused_by() {
+            let place = self.place_of_cause().map(|(file, line)| format!(", at {file}:{line}"));
+            parts.push(("cause", format!("your value `{key}`{}", place.unwrap_or_default())));
+        }
+        if let Some(template) = self.at.template {
+            parts.push(("template", with_line(template, self.trace.line)));
+        }
+        if let Some(declaration) = &self.origin.declared_by {
+            let place = declaration.file.as_deref().map(|file| format!(", at {}", with_line(file, declaration.line)));
+            parts.push(("release", format!("{declaration}{}", place.unwrap_or_default())));
+        }
         if let Some(values) = self.shown_by().filter(|values| !values.is_empty()) {
             parts.push(("shown by", values.join(" ")));
             parts.push(("reproduce", self.command()));
@@ -169,6 +201,10 @@ impl Entry<'_> {
         );
         lines.iter().map(|line| crate::yaml::printable(line)).collect::<Vec<String>>().join("\n")
     }
+}
+
+fn with_line(file: &str, line: Option<usize>) -> String {
+    line.map_or(file.to_owned(), |line| format!("{file}:{line}"))
 }
 
 /// The repair, its cost, what stands in its way and what else helps, each with a label.

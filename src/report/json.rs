@@ -37,7 +37,7 @@ fn finding(entry: &Entry<'_>) -> Value {
     let mut json =
         located(json!({"policy": entry.policy(), "severity": finding.severity}), &entry.at, &entry.message);
     json["evidence"] = entry.evidence.iter().map(|(at, says)| located(json!({}), at, says)).collect();
-    json["repair"] = entry.verdict.repair.as_ref().map(|own| repair(entry, own)).into();
+    json["repair"] = entry.verdict.repair.as_ref().map(|offered| repair(entry, offered)).into();
     json["basis"] = json!(finding.basis);
     json["products"] = json!(finding.products);
     json["help"] = finding.help.as_deref().map(|help| entry.voice.say(help)).into();
@@ -47,12 +47,17 @@ fn finding(entry: &Entry<'_>) -> Value {
     let of_render = [
         ("templateFile", json!(trace.file)),
         ("templateLine", json!(trace.line)),
+        ("causedBy", json!(entry.caused_by())),
+        ("valuesFile", json!(entry.place_of_cause().map(|(file, _)| file))),
+        ("valuesLine", json!(entry.place_of_cause().map(|(_, line)| line))),
         ("fixedBy", json!(Some(entry.fixed_by()).filter(|values| !values.is_empty()))),
         ("shownBy", json!(entry.shown_by())),
         ("command", json!(origin.shown_by.as_ref().map(|_| entry.command()))),
         ("declaredBy", json!(origin.declared_by)),
     ];
-    of_render.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| json[key] = value);
+    for (key, value) in of_render.into_iter().filter(|(_, value)| !value.is_null()) {
+        json[key] = value;
+    }
     json
 }
 

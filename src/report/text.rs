@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexMap;
+use textwrap::{Options, WordSplitter};
 
 use super::audit::Audit;
 use super::coverage;
@@ -13,23 +14,98 @@ use crate::yaml::printable;
 
 type Mark<'e> = (&'e Location<'e>, AnnotationKind, String);
 
-pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
-    let renderer = Renderer::styled().term_width(200);
-    let diagnostics = entry::new(entries).map(|entry| renderer.render(&[diagnostic(entry)]) + "\n\n");
-    let hint = entry::new(entries)
-        .next()
-        .map(|_| "`kubemend diff` shows the edits, and `kubemend explain POLICY` the reasons.".to_owned());
-    let lines = coverage::unrendered(audit)
-        .into_iter()
-        .chain(totals(audit, entries))
-        .chain(hint)
-        .chain(coverage::caveats(audit, entries));
-    diagnostics.chain(lines.map(|line| printable(&line) + "\n")).collect()
+/// Longer lines of a render are cut short around what is marked.
+const EXCERPT_WIDTH: usize = 200;
+const NARROWEST: usize = 30;
+
+/// `width` is that of the terminal, where there is one.
+pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>], width: Option<usize>) -> String {
+    let renderer = Renderer::styled().term_width(EXCERPT_WIDTH);
+    let mut text = String::new();
+    for entry in entry::new(entries) {
+        text += &(renderer.render(&[diagnostic(entry, width)]) + "\n\n");
+    }
+    let mut lines = coverage::unrendered(audit);
+    lines.extend(totals(audit, entries));
+    lines.extend(hint(entries));
+    lines.extend(coverage::caveats(audit, entries));
+    for line in lines {
+        text += &(wrapped(&line, width, 0) + "\n");
+    }
+    text
 }
 
-fn diagnostic<'e>(entry: &'e Entry<'e>) -> Group<'e> {
+/// `kubemend diff` neither varies values nor compares revisions.
+fn hint(entries: &[Entry<'_>]) -> Option<String> {
+    entry::new(entries).next()?;
+    let mut mended = entry::new(entries).filter(|entry| entry.verdict.fate == Fate::Mended);
+    if mended.any(|entry| entry.origin.shown_by.is_none()) {
+        return Some("`kubemend diff` shows the edits, and `kubemend explain POLICY` the reasons.".to_owned());
+    }
+    Some("`kubemend explain POLICY` gives the reasons.".to_owned())
+}
+
+/// `taken` columns stand before each line.
+fn wrapped(text: &str, width: Option<usize>, taken: usize) -> String {
+    let Some(width) = width else { return printable(text) };
+    textwrap::fill(&printable(text), at_spaces(width.saturating_sub(taken).max(NARROWEST)))
+}
+
+/// No name, path or flag is ever split.
+pub(super) fn at_spaces<'o>(width: usize) -> Options<'o> {
+    Options::new(width).break_words(false).word_splitter(WordSplitter::NoHyphenation)
+}
+
+fn diagnostic<'e>(entry: &'e Entry<'e>, width: Option<usize>) -> Group<'e> {
     let level = if entry.severity() == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(printable(&entry.message)).id(entry.policy());
+    let head = format!("{}[{}]: ", entry.severity(), entry.policy());
+    let title = level.secondary_title(wrapped(&entry.message, width, head.len())).id(entry.policy());
+    let mut group = Group::with_title(title).elements(sources(entry));
+    if !entry.is_about_the_chart() {
+        group = group.elements(excerpts(entry));
+    }
+    let mut notes = entry.provenance();
+    notes.retain(|(label, _)| *label != "template" || entry.trace.file.is_none() && entry.template_line().is_none());
+    let symptom = &entry.verdict.policy.description.symptom;
+    if !symptom.is_empty() {
+        notes.push(("symptom", symptom.clone()));
+    }
+    for (label, text) in notes.into_iter().chain(entry.remedies()) {
+        // A command must stay on one line to be copied.
+        let width = if label == "reproduce" { None } else { width };
+        let taken = format!("      = {label}: ").len();
+        group = group.element(Level::NOTE.with_name(label).message(wrapped(&text, width, taken)));
+    }
+    group
+}
+
+/// The files that the user would edit: their own values first, and then the template.
+fn sources<'e>(entry: &'e Entry<'e>) -> Vec<Element<'e>> {
+    let (mut sources, trace) = (Vec::new(), entry.trace);
+    let template = trace.file.as_deref().or(entry.at.template);
+    let shown = template.zip(trace.line).zip(entry.template_line());
+    if let Some((file, line)) = entry.source()
+        && (shown.is_none() || Some(file) != template)
+    {
+        sources.push(origin(file, line));
+    }
+    if let Some(((file, line), written)) = shown {
+        let written = printable(&written);
+        let marked = written.len() - written.trim_start().len()..written.len();
+        let snippet = Snippet::source(written).line_start(line).path(printable(file));
+        sources.push(snippet.annotation(AnnotationKind::Context.span(marked)).into());
+    } else if let (Some(file), Some(_)) = (&trace.file, entry.place_of_cause()) {
+        sources.push(origin(file, trace.line));
+    }
+    sources
+}
+
+fn origin(file: &str, line: Option<usize>) -> Element<'_> {
+    let origin = Origin::path(printable(file));
+    if let Some(line) = line { origin.line(line).into() } else { origin.into() }
+}
+
+fn excerpts<'e>(entry: &'e Entry<'e>) -> Vec<Element<'e>> {
     let mut marks = vec![(&entry.at, AnnotationKind::Primary, format!("in {}", entry.at.object))];
     for (at, says) in &entry.evidence {
         let label =
@@ -40,19 +116,7 @@ fn diagnostic<'e>(entry: &'e Entry<'e>) -> Group<'e> {
     for mark in marks {
         by_line.entry((mark.0.file, mark.0.line, &mark.0.excerpt)).or_default().push(mark);
     }
-    let symptom = Some(&entry.verdict.policy.description.symptom).filter(|symptom| !symptom.is_empty());
-    let notes = entry
-        .provenance()
-        .into_iter()
-        .filter(|(label, _)| *label != "template" || entry.trace.file.is_none());
-    let notes = notes.chain(symptom.map(|symptom| ("symptom", symptom.clone()))).chain(entry.remedies());
-    let notes = notes.map(|(label, text)| Level::NOTE.with_name(label).message(printable(&text)));
-    let source =
-        entry.source().map(|(file, line)| line.into_iter().fold(Origin::path(printable(file)), Origin::line));
-    Group::with_title(title)
-        .elements(source)
-        .elements(by_line.values().flat_map(|marks| excerpt(marks)))
-        .elements(notes)
+    by_line.values().flat_map(|marks| excerpt(marks)).collect()
 }
 
 /// One line, with everything that is said about it.
@@ -86,6 +150,7 @@ pub(super) fn totals(audit: &Audit<'_>, entries: &[Entry<'_>]) -> Vec<String> {
         _ if audit.parts.is_empty() => {
             return vec!["The change reaches no object that was rendered.".to_owned()];
         }
+        0 => ("new ", known),
         spared => ("new ", format!("{known}; the change does not reach {}", count(spared, "other render"))),
     };
     let (place, counts) =
@@ -95,11 +160,11 @@ pub(super) fn totals(audit: &Audit<'_>, entries: &[Entry<'_>]) -> Vec<String> {
         return vec![format!("{rest} {adjective}faults {place}. {counts}")];
     }
     let errors = new.iter().filter(|entry| entry.severity() == Severity::Error).count();
-    let with = |fate: Fate| new.iter().filter(|entry| entry.verdict.fate == fate).count();
-    let more = match with(Fate::NeedsUnsafeFixes) {
+    let mended = new.iter().filter(|entry| entry.verdict.fate == Fate::Mended).count();
+    let more = match new.iter().filter(|entry| entry.verdict.fate == Fate::NeedsUnsafeFixes).count() {
         0 => String::new(),
         more => format!(", and {more} more with --unsafe-fixes"),
     };
     let (errors, warnings) = (count(errors, "error"), count(new.len() - errors, "warning"));
-    vec![format!("{errors} and {warnings} {place}. kubemend mends {}{more}.", with(Fate::Mended)), counts]
+    vec![format!("{errors} and {warnings} {place}. kubemend mends {mended}{more}."), counts]
 }

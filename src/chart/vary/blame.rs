@@ -2,80 +2,134 @@
 
 use serde_json::Value;
 
+use super::samples::MARK;
 use super::variation::{Family, Variation};
+use crate::chart::crash::{Crash, Kind};
 use crate::engine::{Outcome, Verdict};
 use crate::finding::Severity;
+use crate::kube::Place;
 use crate::yaml::steps;
 
-/// A text of `policies/charts/samples.yaml` that names an object.
-const SAMPLE: &str = "sample-of-your-own";
 /// Where a switch is printed as text.
 const TEXTS: [&str; 7] = ["env", "args", "command", "data", "stringData", "annotations", "labels"];
 
+/// A finding in a render with `varied`.
+struct Suspect<'s> {
+    verdict: &'s Verdict<'s>,
+    object: Value,
+    path: Vec<String>,
+    varied: &'s [&'s Variation],
+    outcome: &'s Outcome<'s>,
+}
+
 pub fn is_the_charts_fault(outcome: &Outcome<'_>, verdict: &Verdict<'_>, varied: &[&Variation]) -> bool {
-    let (finding, place) = (&verdict.finding, &verdict.finding.place);
-    if is_left_to_the_user(outcome, verdict, varied) {
+    let place = &verdict.finding.place;
+    let object = outcome.render_of(place.object).value(place.object).to_json();
+    let suspect = Suspect { verdict, object, path: steps(&place.pointer).map(String::from).collect(), varied, outcome };
+    if varied.iter().any(|variation| variation.family.is_made_up()) {
+        return suspect.is_of_indentation();
+    }
+    if suspect.is_left_to_the_user() || suspect.is_about_our_value() {
         return false;
     }
-    let path: Vec<String> = steps(&place.pointer).map(String::from).collect();
-    let Some(value) = outcome.render_of(place.object).value(place.object).pointer(&place.pointer) else {
-        return true;
-    };
-    // Charts also write `false` for a number or name that is not set, and then `true` is no value for it.
-    let is_no_switch = value.is_true()
-        && verdict.policy.id() == "value-type"
-        && !path.iter().any(|step| TEXTS.contains(&step.as_str()));
-    // A value that is passed on under its own name, such as `targetPort`, is the user's to get right.
-    let is_passed_on = |own: &&Variation| {
-        own.family == Family::Port
-            && own.sets(&value.to_json())
-            && own.key().last() == path.last()
-            && path.last().is_some_and(|last| last != "port")
-    };
-    let is_our_sample = value.as_str().is_some_and(|text| text.starts_with(SAMPLE));
     // A warning with no repair is mostly of something that whoever sets the value must bring along.
-    (finding.severity == Severity::Error
-        || verdict.repair.is_some()
-        || ignores_own_secret(outcome, verdict, varied))
-        && !is_our_sample
-        && !is_no_switch
-        && !varied.iter().any(is_passed_on)
+    verdict.finding.severity == Severity::Error || verdict.repair.is_some() || suspect.ignores_own_secret()
 }
 
-/// A field that is written but blank awaits a value, and a switch that is passed on is the user's to get right.
-fn is_left_to_the_user(outcome: &Outcome<'_>, verdict: &Verdict<'_>, varied: &[&Variation]) -> bool {
-    let (finding, place) = (&verdict.finding, &verdict.finding.place);
-    let is_blank = |value: &Value| value.is_null() || value == "";
-    match verdict.policy.id() {
-        "missing-field" => {
-            let Some(value) = outcome.render_of(place.object).value(place.object).pointer(&place.pointer)
-            else {
-                return false;
-            };
-            let value = value.to_json();
-            let mut fields = value.as_object().into_iter().flatten();
-            is_blank(&value) || fields.any(|(name, own)| is_blank(own) && finding.message.contains(name))
+impl Suspect<'_> {
+    fn policy(&self) -> &str {
+        self.verdict.policy.id()
+    }
+
+    fn value(&self) -> Option<&Value> {
+        self.object.pointer(&self.verdict.finding.place.pointer)
+    }
+
+    fn has(&self, family: Family) -> bool {
+        self.varied.iter().any(|variation| variation.family == family)
+    }
+
+    /// Whatever a value holds, its parts must not run together, nor an example's land in another field.
+    fn is_of_indentation(&self) -> bool {
+        let is_among_texts = self.path.iter().rev().skip(1).take(1).any(|map| TEXTS.contains(&map.as_str()));
+        let is_item = self.path.last().is_some_and(|last| last.parse::<usize>().is_ok());
+        let is_ours = self.verdict.finding.place.pointer.contains(MARK);
+        match self.policy() {
+            "duplicate-entry" => !is_ours && !is_item && !is_among_texts && self.path != ["metadata", "name"],
+            "misplaced-field" | "template-residue" => !self.has(Family::Guess),
+            _ => false,
         }
-        "conflicting-field" => {
-            let mut names = varied.iter().filter_map(|own| own.key().last());
-            names.any(|name| finding.message.contains(&format!("\"{name}\"")))
+    }
+
+    /// A field that is written but blank awaits a value, and two switches that are passed on may rule each other out.
+    fn is_left_to_the_user(&self) -> bool {
+        let Some(value) = self.value() else { return false };
+        match self.policy() {
+            "missing-field" => is_blank(value) || value.as_object().is_some_and(|map| map.values().any(is_blank)),
+            "conflicting-field" => {
+                let finding = &self.verdict.finding;
+                let mut places = finding.evidence.iter().map(|evidence| &evidence.place).chain([&finding.place]);
+                places.any(|place| self.is_passed_on(place))
+            }
+            _ => false,
         }
-        _ => false,
+    }
+
+    /// Whether a varied value stands there under its own name.
+    fn is_passed_on(&self, place: &Place) -> bool {
+        let Some(value) = self.outcome.render_of(place.object).value(place.object).pointer(&place.pointer) else {
+            return false;
+        };
+        let name = steps(&place.pointer).last().map(String::from);
+        self.varied.iter().any(|variation| variation.key().last() == name.as_ref() && *variation.value() == value.to_json())
+    }
+
+    fn is_about_our_value(&self) -> bool {
+        let Some(value) = self.value() else { return false };
+        // Charts also write `false` for a number or name that is not set, and then `true` is no value for it.
+        if *value == true && self.policy() == "value-type" {
+            return !self.path.iter().any(|step| TEXTS.contains(&step.as_str()));
+        }
+        // A port that is passed on as `targetPort`, say, is the user's to get right.
+        if value.is_number() && self.path.last().is_some_and(|last| last != "port") {
+            return self.is_passed_on(&self.verdict.finding.place);
+        }
+        if ["misplaced-field", "value-type", "template-residue"].contains(&self.policy()) {
+            return false;
+        }
+        // It names what the user would bring along, or two samples have met in one list.
+        let is_item = self.path.last().is_some_and(|last| last.parse::<usize>().is_ok());
+        (value.is_string() || is_item) && value.to_string().contains(MARK)
+    }
+
+    /// The user has named a Secret of their own, and the render asks only for the one that it no longer has.
+    fn ignores_own_secret(&self) -> bool {
+        let mut names = self.varied.iter().filter_map(|variation| variation.key().last());
+        self.policy() == "config-reference"
+            && names.any(|name| name.to_lowercase().ends_with("existingsecret"))
+            && !self.object.to_string().contains(MARK)
     }
 }
 
-/// The user has named a Secret of their own, and the render asks only for the one that it no longer has.
-fn ignores_own_secret(outcome: &Outcome<'_>, verdict: &Verdict<'_>, varied: &[&Variation]) -> bool {
-    let names_one = |own: &&Variation| {
-        own.key().last().is_some_and(|name| name.to_lowercase().ends_with("existingsecret"))
-    };
-    let object = outcome.render_of(verdict.finding.place.object).value(verdict.finding.place.object);
-    verdict.policy.id() == "config-reference"
-        && varied.iter().any(names_one)
-        && !object.to_json().to_string().contains(SAMPLE)
+fn is_blank(value: &Value) -> bool {
+    value.is_null() || value == ""
 }
 
 /// Whoever switches a part off supplies it in another way, so only a proved fault counts then.
-pub fn is_to_be_expected<'v>(severity: Severity, mut needed: impl Iterator<Item = &'v Variation>) -> bool {
-    severity == Severity::Warning && needed.any(|own| own.family == Family::Off)
+pub fn is_to_be_expected(severity: Severity, needed: &[&Variation]) -> bool {
+    severity == Severity::Warning && needed.iter().any(|variation| variation.family == Family::Off)
+}
+
+/// `needed` are the fewest variations that show it.
+pub fn is_the_charts_crash(crash: &Crash, needed: &[&Variation]) -> bool {
+    let mut doubtful = needed.iter().filter(|variation| variation.may_be_mistyped).peekable();
+    if doubtful.peek().is_none() {
+        return true;
+    }
+    match &crash.kind {
+        Kind::OutOfScope => true,
+        Kind::NilBelow(key) => doubtful.all(|variation| !key.starts_with(variation.key())),
+        Kind::NoYaml => doubtful.all(|variation| variation.family != Family::On),
+        Kind::NoObject | Kind::Other => false,
+    }
 }

@@ -1,9 +1,14 @@
 //! Looks for the faults that show only under values that users may set.
 
 mod blame;
+mod candidates;
+mod mixes;
+mod packs;
 mod samples;
 mod search;
 mod shrink;
 mod variation;
+mod ways;
 
+pub use samples::MARK;
 pub use search::{Found, Searched, search};

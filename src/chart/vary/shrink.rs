@@ -1,9 +1,6 @@
 //! Shrinks a set of variations to those that a fault needs, by halving.
 
-use std::collections::BTreeSet;
-
-/// Variations, by their places.
-pub type Set = BTreeSet<usize>;
+use super::variation::Set;
 
 /// `needed` with the first `enough` of `rest` always shows the fault.
 pub struct Shrink {
