@@ -1,6 +1,6 @@
 //! Renders the revision that a change starts from, in a copy of the checkout.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -26,7 +26,7 @@ pub fn snapshot(revision: &str, checkout: &Boundary, request: &Request) -> Resul
     Ok(Snapshot::of_base(revision, git::export(root, &base, limits)?, root))
 }
 
-/// What `path` led to there. Its failures are only compared, and never told.
+/// What `path` led to in the base. Its failures are compared with the change's, and never reported.
 pub fn render(
     path: &Path,
     base: &Checkout,
@@ -35,14 +35,21 @@ pub fn render(
     store: &Store,
 ) -> Result<Vec<Done>> {
     let checkout = Boundary::of(path);
-    let in_base = |path: &Path| Some(base.root().join(checkout.within(path)?)).filter(|path| path.exists());
-    let Some(path) = in_base(path) else { return Ok(Vec::new()) };
+    let Some(path) = in_base(path, &checkout, base) else { return Ok(Vec::new()) };
     let mut request = request.clone();
     let given = request.flags.iter().filter(|(flag, _)| *flag == "--values");
     for (file, (_, name)) in request.release.files.iter_mut().zip(given) {
-        if let Some(Ok(earlier)) = in_base(Path::new(name)).map(|path| ValuesFile::read(&path)) {
+        if let Some(earlier) = in_base(Path::new(name), &checkout, base)
+            && let Ok(earlier) = ValuesFile::read(&earlier)
+        {
             *file = earlier;
         }
     }
     Ok(follow::from(&path, base, &request, exemptions, store)?.0)
+}
+
+/// The base's copy of a path of the checkout, if it has one.
+fn in_base(path: &Path, checkout: &Boundary, base: &Checkout) -> Option<PathBuf> {
+    let copy = base.root().join(checkout.within(path)?);
+    if copy.exists() { Some(copy) } else { None }
 }

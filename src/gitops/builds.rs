@@ -11,6 +11,7 @@ use crate::renderers::reach::Reach;
 use crate::system::boundary::Boundary;
 use crate::system::folder;
 
+/// One Kustomize build, and the files that it reads.
 pub struct Build {
     /// The file of its kustomization, or of the Flux or Argo CD object that asks for it.
     pub name: String,
@@ -23,8 +24,8 @@ pub fn builds(boundary: &Boundary) -> Vec<Build> {
         let overlay = Overlay::of(file.parent().unwrap_or(&file));
         builds.push(Build { name: folder::shown_link(&file), reach: overlay.reach(boundary) });
     }
-    let (checkout, inventory) =
-        (Checkout::at(boundary.clone(), Layout::default(), None), Inventory::default());
+    let checkout = Checkout::at(boundary.clone(), Layout::default(), None);
+    let inventory = Inventory::default();
     for (file, object) in checkout.written() {
         if matches!(Controller::of(object), None | Some(Controller::HelmRelease)) {
             continue;

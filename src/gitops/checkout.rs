@@ -20,13 +20,16 @@ use crate::yaml::{Budget, Data};
 
 pub const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 
+/// By repository and revision. `None` stands for the working tree.
 type Snapshots = HashMap<(PathBuf, Revision), Option<Arc<Snapshot>>>;
+/// Objects as they stand in files, each with its file.
 type Written = Vec<(PathBuf, Value)>;
 
+/// A repository's files, and those of the other revisions and repositories that its sources name.
 pub struct Checkout {
     pub boundary: Boundary,
     pub layout: Layout,
-    /// Without them, no program is run.
+    /// For running git and Helm. With `None`, no program is run.
     pub limits: Option<Limits>,
     /// Unless this is on, every revision is the working tree.
     pub reads_pins: Cell<bool>,
@@ -35,7 +38,7 @@ pub struct Checkout {
     /// Each as `host_and_path` gives it.
     remotes: Vec<String>,
     /// If its files are not the working tree.
-    own: Option<Arc<Snapshot>>,
+    snapshot: Option<Arc<Snapshot>>,
     other_checkouts: HashMap<String, Arc<Snapshot>>,
     snapshots: RefCell<Snapshots>,
     source_ignores: RefCell<HashMap<PathBuf, SourceIgnore>>,
@@ -72,7 +75,7 @@ impl Checkout {
             layout,
             limits,
             reads_pins: Cell::new(false),
-            own: None,
+            snapshot: None,
             other_checkouts,
             snapshots: RefCell::default(),
             source_ignores: RefCell::default(),
@@ -83,7 +86,7 @@ impl Checkout {
     /// The same repository, with these files in place of the working tree.
     pub fn as_of(&self, snapshot: Snapshot) -> Self {
         let same = Self::at(self.history.clone(), self.layout.clone(), self.limits);
-        Self { boundary: snapshot.boundary.clone(), own: Some(Arc::new(snapshot)), ..same }
+        Self { boundary: snapshot.boundary.clone(), snapshot: Some(Arc::new(snapshot)), ..same }
     }
 
     pub fn root(&self) -> &Path {
@@ -103,7 +106,10 @@ impl Checkout {
             }
             None => bail!("its source is another git repository, {shown}"),
         };
-        let Some(limits) = self.limits.filter(|_| self.reads_pins.get()) else { return Ok(top.to_owned()) };
+        let limits = match self.limits {
+            Some(limits) if self.reads_pins.get() => limits,
+            _ => return Ok(top.to_owned()),
+        };
         let (mut snapshots, key) = (self.snapshots.borrow_mut(), (history.to_owned(), revision));
         if !snapshots.contains_key(&key) {
             snapshots.insert(key.clone(), key.1.snapshot(history, limits)?.map(Arc::new));
@@ -113,24 +119,28 @@ impl Checkout {
 
     pub fn snapshot_holding(&self, path: &Path) -> Option<Arc<Snapshot>> {
         let snapshots = self.snapshots.borrow();
-        let mut all = snapshots.values().flatten().chain(self.other_checkouts.values()).chain(&self.own);
+        let mut all = snapshots.values().flatten().chain(self.other_checkouts.values()).chain(&self.snapshot);
         all.find(|snapshot| path.starts_with(snapshot.boundary.root())).cloned()
     }
 
     /// As the user would name a file of it.
     pub fn shown(&self, path: &Path) -> String {
-        self.own.as_ref().and_then(|own| own.shown(path)).unwrap_or_else(|| folder::shown(path))
+        self.snapshot
+            .as_ref()
+            .and_then(|snapshot| snapshot.shown(path))
+            .unwrap_or_else(|| folder::shown(path))
     }
 
-    /// By the config, or as the checkout of another repository.
+    /// Whether a path is left out: by the config, or because another repository is checked out there.
     pub fn excludes(&self, path: &Path) -> bool {
         let in_working_tree = self.history.root().join(path.strip_prefix(self.root()).unwrap_or(path));
-        let mut within = self
-            .other_checkouts
-            .values()
-            .filter(|other| other.boundary.root().starts_with(self.history.root()));
-        within.any(|other| in_working_tree.starts_with(other.boundary.root()))
-            || self.layout.excluded.covers(path, self.root())
+        for other in self.other_checkouts.values() {
+            let top = other.boundary.root();
+            if top.starts_with(self.history.root()) && in_working_tree.starts_with(top) {
+                return true;
+            }
+        }
+        self.layout.excluded.covers(path, self.root())
     }
 
     pub fn source_ignore(&self, top: &Path) -> Result<SourceIgnore> {
@@ -206,16 +216,18 @@ pub fn is_cluster_secret(object: &Value) -> bool {
 }
 
 fn objects_of_controllers(file: &Path) -> Vec<Value> {
-    let is_theirs = |text: &str| text.contains("fluxcd.") || text.contains("argoproj.io");
     let mut render = Render::default();
     if let Ok(bytes) = manifests::bytes(file) {
         let _ = render.read("", bytes, Depth::Needed(&[]), &Budget::default());
     }
-    let theirs = render.values().filter(|object| {
-        object["apiVersion"].as_str().is_some_and(is_theirs)
-            || object["metadata"]["labels"][SECRET_TYPE] == "cluster"
-    });
-    theirs.map(Data::to_json).collect()
+    render.values().filter(|object| is_for_a_controller(object)).map(Data::to_json).collect()
+}
+
+fn is_for_a_controller(object: &Data) -> bool {
+    let api_version = object["apiVersion"].as_str().unwrap_or_default();
+    api_version.contains("fluxcd.")
+        || api_version.contains("argoproj.io")
+        || object["metadata"]["labels"][SECRET_TYPE] == "cluster"
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::facts::{Context, GitOps};
 use crate::kube::{Identity, ObjectId, Render, group};
 use crate::links::{Graph, Surroundings};
 
-/// A member, by its place, and one of its objects.
+/// One object of a cluster: the index of its member, and its id in that member's render.
 pub type Pick = (usize, ObjectId);
 
 /// A render that is in a cluster.
@@ -24,7 +24,7 @@ pub struct Member {
 
 /// How much of a cluster is in sight.
 #[derive(Default)]
-struct Sight {
+struct Visibility {
     /// Its releases that were not rendered.
     unrendered: usize,
     /// Some of those may declare further releases.
@@ -32,12 +32,13 @@ struct Sight {
     has_root: bool,
 }
 
+/// Every render of a repository, each beside the others of its cluster.
 pub struct Clusters {
     /// One for each `Done`, in their order, and then those that were added.
     pub members: Vec<Member>,
     /// For each member, the objects of others that bear on it.
     pub surroundings: Vec<Vec<Pick>>,
-    sights: HashMap<String, Sight>,
+    visibilities: HashMap<String, Visibility>,
 }
 
 impl Member {
@@ -49,20 +50,21 @@ impl Member {
 
 impl Clusters {
     pub fn new(all: &[Done], more: Vec<Member>, plan: &Plan) -> Self {
-        let mut sights: HashMap<String, Sight> = HashMap::new();
+        let mut visibilities: HashMap<String, Visibility> = HashMap::new();
         let mut members = Vec::new();
         for done in all {
             members.push(Member::of(&done.unit, done.render.as_ref().ok().cloned().unwrap_or_default()));
-            let sight = sights.entry(done.unit.cluster.clone()).or_default();
-            let is_release = done.unit.deployed_by.first().is_some_and(|own| own.kind == "HelmRelease");
-            sight.unrendered += usize::from(done.render.is_err()) + done.exempt;
-            sight.hides_releases |= done.render.is_err() && !is_release || done.exempt > 0;
-            sight.has_root |= done.unit.is_root;
+            let visibility = visibilities.entry(done.unit.cluster.clone()).or_default();
+            let is_release =
+                done.unit.deployed_by.first().is_some_and(|deployer| deployer.kind == "HelmRelease");
+            visibility.unrendered += usize::from(done.render.is_err()) + done.exempt;
+            visibility.hides_releases |= done.render.is_err() && !is_release || done.exempt > 0;
+            visibility.has_root |= done.unit.is_root;
         }
         members.extend(more);
         let mut surroundings = vec![Vec::new(); members.len()];
         for places in
-            group(members.iter().enumerate().map(|(place, own)| (&own.cluster, place))).into_values()
+            group(members.iter().enumerate().map(|(place, member)| (&member.cluster, place))).into_values()
         {
             if places.len() > 1 {
                 for (place, picks) in places.iter().zip(surroundings_within(&members, &places, plan)) {
@@ -70,15 +72,15 @@ impl Clusters {
                 }
             }
         }
-        Self { members, surroundings, sights }
+        Self { members, surroundings, visibilities }
     }
 
     /// The picks must be in order.
     pub fn render_of(&self, picks: &[Pick]) -> Render {
         let mut render = Render::default();
         for picks in picks.chunk_by(|one, other| one.0 == other.0) {
-            let Member { render: own, namespace, deployer, .. } = &self.members[picks[0].0];
-            render.include(own, picks.iter().map(|(_, id)| *id), namespace.as_deref(), deployer.as_ref());
+            let Member { render: source, namespace, deployer, .. } = &self.members[picks[0].0];
+            render.include(source, picks.iter().map(|(_, id)| *id), namespace.as_deref(), deployer.as_ref());
         }
         render
     }
@@ -87,7 +89,7 @@ impl Clusters {
     pub fn context(&self, unit: &Unit, picks: &[Pick], given: &Render, plan: &Plan) -> Context {
         let mut others = self.render_of(picks);
         others.include(given, 0..given.object_count(), None, None);
-        let sight = self.sights.get(&unit.cluster);
+        let visibility = self.visibilities.get(&unit.cluster);
         let all_are_rendered = self.unrendered_in(&unit.cluster) == 0;
         Context {
             namespace: unit.namespace.clone().or(plan.context.namespace.clone()),
@@ -96,14 +98,15 @@ impl Clusters {
             gitops: GitOps {
                 deployers: unit.deployed_by.clone(),
                 all_are_rendered,
-                all_are_declared: sight.is_some_and(|sight| sight.has_root && !sight.hides_releases),
+                all_are_declared: visibility
+                    .is_some_and(|visibility| visibility.has_root && !visibility.hides_releases),
             },
             ..plan.context.clone()
         }
     }
 
     pub fn unrendered_in(&self, cluster: &str) -> usize {
-        self.sights.get(cluster).map_or(0, |sight| sight.unrendered)
+        self.visibilities.get(cluster).map_or(0, |visibility| visibility.unrendered)
     }
 }
 
@@ -120,5 +123,5 @@ fn surroundings_within(members: &[Member], places: &[usize], plan: &Plan) -> Vec
     let objects = whole.objects(&plan.rows.kinds);
     let graph = Graph::new(&objects, &plan.context, &plan.rows);
     let surroundings = Surroundings::new(&graph, &plan.whole_kinds);
-    ranges.into_iter().map(|own| surroundings.of(own).into_iter().map(|id| picks[id]).collect()).collect()
+    ranges.into_iter().map(|range| surroundings.of(range).into_iter().map(|id| picks[id]).collect()).collect()
 }

@@ -8,7 +8,7 @@ use super::follow::Done;
 use super::unit::Unit;
 use crate::engine::Plan;
 use crate::facts::Context;
-use crate::kube::{Object, ObjectId, Render};
+use crate::kube::{Object, Render};
 use crate::links::outlives_its_release;
 use crate::report::audit::Change;
 
@@ -24,15 +24,12 @@ struct Key {
 
 impl Key {
     fn of(object: &Object<'_>, cluster: &Rc<str>, namespace: Option<&str>) -> Self {
+        let namespace = if object.is_cluster_wide() { None } else { object.namespace.or(namespace) };
         Self {
             cluster: Rc::clone(cluster),
             group: object.group().to_owned(),
             kind: object.kind_name.to_owned(),
-            namespace: object
-                .namespace
-                .or(namespace)
-                .filter(|_| !object.is_cluster_wide())
-                .map(str::to_owned),
+            namespace: namespace.map(str::to_owned),
             name: object.name.to_owned(),
         }
     }
@@ -43,6 +40,20 @@ struct Side {
     clusters: Clusters,
     /// By member and object.
     keys: Vec<Vec<Key>>,
+}
+
+impl Side {
+    /// Whether one of `keys` bears on the render at `place`.
+    fn is_near(&self, place: usize, keys: &HashSet<&Key>) -> bool {
+        self.clusters.surroundings[place].iter().any(|(member, id)| keys.contains(&self.keys[*member][*id]))
+    }
+
+    fn render_or_empty(&self, place: Option<usize>) -> Render {
+        match place {
+            Some(place) => self.clusters.members[place].render.clone(),
+            None => Render::default(),
+        }
+    }
 }
 
 /// A render that the change reaches, by its places in the change and in the base.
@@ -68,6 +79,7 @@ impl Reached {
     }
 }
 
+/// A repository's renders before and after a change.
 pub struct Comparison {
     base: Side,
     head: Side,
@@ -96,12 +108,19 @@ pub fn are_alike(one: &Done, other: &Done) -> bool {
 }
 
 fn keys_of(all: &[Done], plan: &Plan) -> Vec<Vec<Key>> {
-    let of_one = |Done { unit, render, .. }: &Done| {
-        let (cluster, objects) =
-            (unit.cluster.as_str().into(), render.iter().flat_map(|own| own.objects(&plan.rows.kinds)));
-        objects.map(|object| Key::of(&object, &cluster, unit.namespace.as_deref())).collect()
-    };
-    all.iter().map(of_one).collect()
+    let mut keys = Vec::new();
+    for Done { unit, render, .. } in all {
+        keys.push(match render {
+            Ok(render) => keys_in(render, &unit.cluster, unit.namespace.as_deref(), plan),
+            Err(_) => Vec::new(),
+        });
+    }
+    keys
+}
+
+fn keys_in(render: &Render, cluster: &str, namespace: Option<&str>, plan: &Plan) -> Vec<Key> {
+    let cluster = Rc::from(cluster);
+    render.objects(&plan.rows.kinds).iter().map(|object| Key::of(object, &cluster, namespace)).collect()
 }
 
 impl Comparison {
@@ -113,15 +132,7 @@ impl Comparison {
         for picks in left_behind.chunk_by(|one, other| one.0 == other.0) {
             let render = earlier.clusters.render_of(picks);
             let member = Member { deployer: None, ..Member::of(&base[picks[0].0].unit, render) };
-            let cluster = member.cluster.as_str().into();
-            keys.push(
-                member
-                    .render
-                    .objects(&plan.rows.kinds)
-                    .iter()
-                    .map(|own| Key::of(own, &cluster, None))
-                    .collect(),
-            );
+            keys.push(keys_in(&member.render, &member.cluster, None, plan));
             leftovers.push(member);
         }
         let mut installed = HashMap::new();
@@ -142,17 +153,12 @@ impl Comparison {
     /// Those that differ, those beside an object that differs, and those that are gone.
     pub fn reached(&self, base: &[Done], head: &[Done]) -> Vec<Reached> {
         let changed = self.changed_objects();
-        let is_near = |side: &Side, place: usize| {
-            side.clusters.surroundings[place]
-                .iter()
-                .any(|(member, id)| changed.contains(&side.keys[*member][*id]))
-        };
         let mut reached = Vec::new();
         for (place, &earlier) in self.counterparts.iter().enumerate() {
             let is_spared = earlier.is_some_and(|earlier| {
                 are_alike(&base[earlier], &head[place])
-                    && !is_near(&self.head, place)
-                    && !is_near(&self.base, earlier)
+                    && !self.head.is_near(place, &changed)
+                    && !self.base.is_near(earlier, &changed)
             });
             if !is_spared && head[place].render.is_ok() {
                 reached.push(Reached::Rendered { head: place, base: earlier });
@@ -208,14 +214,14 @@ impl Comparison {
     }
 
     pub fn change(&self, name: &str, reached: &Reached) -> Change {
-        let render = |side: &Side, place: Option<usize>| {
-            place.map(|place| side.clusters.members[place].render.clone()).unwrap_or_default()
-        };
-        let before = render(&self.base, reached.base());
-        let stays =
-            |id: &ObjectId| reached.base().is_some_and(|place| self.left_behind.contains(&(place, *id)));
-        let left_behind = (0..before.object_count()).filter(stays).collect();
-        Change { release: name.to_owned(), before, after: render(&self.head, reached.head()), left_behind }
+        let before = self.base.render_or_empty(reached.base());
+        let after = self.head.render_or_empty(reached.head());
+        let mut left_behind = Vec::new();
+        if let Some(place) = reached.base() {
+            left_behind
+                .extend((0..before.object_count()).filter(|id| self.left_behind.contains(&(place, *id))));
+        }
+        Change { release: name.to_owned(), before, after, left_behind }
     }
 
     pub fn clusters(&self) -> &Clusters {
@@ -239,13 +245,20 @@ fn removals(
     // What declares a release comes before it.
     let mut deleted_deployers: HashSet<(&str, Option<&str>, &str)> = HashSet::new();
     for (place, (Done { unit, render, .. }, keys)) in base.iter().zip(base_keys).enumerate() {
-        let (Ok(render), true) = (render, keys.iter().any(|key| !rendered.contains(key))) else { continue };
+        let Ok(render) = render else { continue };
+        if keys.iter().all(|key| rendered.contains(key)) {
+            continue;
+        }
         let prunes =
             match (successors.get(&(unit.cluster.as_str(), unit.name.as_str())), unit.deployed_by.first()) {
                 (Some(successor), _) => successor.render.is_ok() && successor.unit.pruning.prunes,
-                (None, Some(own)) => {
+                (None, Some(deployer)) => {
                     unit.pruning.cascades
-                        && deleted_deployers.contains(&(&own.kind, own.namespace.as_deref(), &own.name))
+                        && deleted_deployers.contains(&(
+                            &deployer.kind,
+                            deployer.namespace.as_deref(),
+                            &deployer.name,
+                        ))
                 }
                 (None, None) => clusters.contains(unit.cluster.as_str()),
             };

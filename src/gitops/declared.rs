@@ -12,11 +12,12 @@ use super::inventory::{ClusterView, Data};
 use super::pruning::Pruning;
 use super::unit::{Recipe, Unit};
 use crate::engine::Gap;
-use crate::kube::{Identity, split_api_version};
+use crate::kube::{Identity, ObjectId, Render, may_be_same, split_api_version};
 use crate::renderers::manifests::{self, items, text};
 use crate::report::audit::Declaration;
 use crate::system::folder;
 
+/// The kinds of Flux and Argo CD from which a controller renders further objects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Controller {
     Kustomization,
@@ -75,14 +76,14 @@ pub fn units(object: &Value, file: Option<&Path>, cluster: &str, view: ClusterVi
         api_version: String::new(),
         ..Identity::of(&object.into())
     };
-    let unit = |recipe: anyhow::Result<Recipe>| {
+    let mut units = Vec::new();
+    for recipe in recipes {
         let recipe = recipe.unwrap_or_else(Recipe::impossible);
-        let namespace = if let Recipe::Chart(chart) = &recipe {
-            Some(chart.release.namespace.as_str())
-        } else {
-            namespace
+        let namespace = match &recipe {
+            Recipe::Chart(chart) => Some(chart.release.namespace.as_str()),
+            _ => namespace,
         };
-        Unit {
+        units.push(Unit {
             name: declaration.to_string(),
             cluster: cluster.clone(),
             namespace: namespace.map(str::to_owned),
@@ -94,12 +95,12 @@ pub fn units(object: &Value, file: Option<&Path>, cluster: &str, view: ClusterVi
             gaps: gaps.clone(),
             snapshot: recipe.first_path().and_then(|path| view.checkout.snapshot_holding(path)),
             recipe,
-        }
-    };
-    recipes.into_iter().map(unit).collect()
+        });
+    }
+    units
 }
 
-/// The same with no rendering, and with an ApplicationSet's Applications in its place.
+/// Like [`units`], but an ApplicationSet gives the units of its Applications.
 pub fn leaf_units(object: &Value, file: &Path, cluster: &str, view: ClusterView<'_>) -> Vec<Unit> {
     match Controller::of(object) {
         Some(Controller::ApplicationSet) => {
@@ -120,46 +121,50 @@ fn reads_secrets(spec: &Value, view: ClusterView<'_>) -> bool {
 
 fn declaration(object: &Value, file: Option<&Path>, cluster: &str, namespace: Option<&str>) -> Declaration {
     let Identity { kind, name, .. } = Identity::of(&object.into());
-    let written = file.and_then(|file| {
-        let render = manifests::read(file).ok()?;
-        let of_kind: Vec<usize> =
-            (0..render.object_count()).filter(|&id| render.value(id)["kind"] == kind.as_str()).collect();
-        let is_named = |id: &&usize| {
-            render.identity(**id).name == name
-                && crate::kube::may_be_same(render.identity(**id).namespace.as_deref(), namespace)
-        };
-        // An overlay or a variable may have renamed it.
-        let place = *of_kind.iter().find(is_named).or(of_kind.first().filter(|_| of_kind.len() == 1))?;
-        Some((
-            folder::shown(file),
-            place,
-            render.line(place, "/metadata/name"),
-            render.value(place).to_json(),
-        ))
-    });
-    let is_kept = |written: &Value| {
-        let [written, built] =
-            [written, object].map(|own| Vec::from_iter(items(&own["spec"]["postRenderers"])));
-        written.len() == built.len()
-            && written.iter().zip(built).all(|(own, built)| *own == built || own.to_string().contains("${"))
-    };
-    let doubt = match &written {
-        None => Some("no file of the repository holds it as it is"),
-        Some((.., written)) if !is_kept(written) => Some("an overlay sets its postRenderers"),
-        _ => None,
-    };
-    let (file, place, line) =
-        written.map_or((None, 0, None), |(file, place, line, _)| (Some(file), place, line));
-    let (namespace, cluster) = (namespace.map(str::to_owned), cluster.to_owned());
-    Declaration {
+    let mut declaration = Declaration {
         kind,
-        namespace,
+        namespace: namespace.map(str::to_owned),
         name,
-        cluster,
-        file,
-        line,
-        place,
-        doubt: doubt.map(str::to_owned),
-        secrets: Vec::new(),
+        cluster: cluster.to_owned(),
+        ..Declaration::default()
+    };
+    if let Some(file) = file
+        && let Ok(render) = manifests::read(file)
+        && let Some(place) = place_in(&render, &declaration)
+    {
+        declaration.file = Some(folder::shown(file));
+        declaration.place = place;
+        declaration.line = render.line(place, "/metadata/name");
+        if !keeps_post_renderers(&render.value(place).to_json(), object) {
+            declaration.doubt = Some("an overlay sets its postRenderers".to_owned());
+        }
+    } else {
+        declaration.doubt = Some("no file of the repository holds it as it is".to_owned());
     }
+    declaration
+}
+
+/// Which object of a file is the declared one.
+fn place_in(file: &Render, declared: &Declaration) -> Option<ObjectId> {
+    let of_kind: Vec<ObjectId> =
+        (0..file.object_count()).filter(|&id| file.value(id)["kind"] == declared.kind.as_str()).collect();
+    // An overlay or a variable may have renamed it, so the only one of its kind needs no name.
+    if let [only] = of_kind[..] {
+        return Some(only);
+    }
+    of_kind.into_iter().find(|&id| {
+        let Identity { name, namespace, .. } = file.identity(id);
+        name == declared.name && may_be_same(namespace.as_deref(), declared.namespace.as_deref())
+    })
+}
+
+/// Whether the build has left a HelmRelease's `postRenderers` as they are written, but for variables.
+fn keeps_post_renderers(written: &Value, built: &Value) -> bool {
+    let written = Vec::from_iter(items(&written["spec"]["postRenderers"]));
+    let built = Vec::from_iter(items(&built["spec"]["postRenderers"]));
+    written.len() == built.len()
+        && written
+            .iter()
+            .zip(built)
+            .all(|(written, built)| *written == built || written.to_string().contains("${"))
 }

@@ -19,6 +19,7 @@ use crate::system::program::Limits;
 /// Each costs a render.
 const MOST_VALUES_TRIED: usize = 16;
 
+/// Renders a release again in other ways, to learn whether its patches are safe to write.
 pub struct Doubter<'d> {
     pub plan: &'d Plan,
     pub outcome: &'d Outcome<'d>,

@@ -6,16 +6,20 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::Value;
 
+/// What we know of the `spec` of one kind.
 #[derive(Deserialize)]
 struct Row {
     kind: String,
     spec: Fields,
 }
 
+/// The keys of one map. Any that is not listed may change the render in a way that we do not follow.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Fields {
+    /// We follow these.
     read: Vec<String>,
+    /// These cannot change the render.
     inert: Vec<String>,
     within: BTreeMap<String, Fields>,
 }

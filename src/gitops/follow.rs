@@ -29,6 +29,7 @@ use crate::yaml::Budget;
 /// A chart could declare a release of itself under ever new names.
 const MAX_WAVES: usize = 64;
 
+/// A unit with its render, or with the reason why it has none.
 pub struct Done {
     pub unit: Unit,
     pub render: Result<Render>,
@@ -47,12 +48,11 @@ pub struct Done {
 
 impl Done {
     pub fn new(unit: Unit, render: Result<Render>) -> Self {
-        let (release, followed) = (None, BTreeSet::new());
         Self {
             unit,
             render,
-            release,
-            followed,
+            release: None,
+            followed: BTreeSet::new(),
             is_context: false,
             exempt: 0,
             is_redacted: false,
@@ -61,6 +61,7 @@ impl Done {
     }
 }
 
+/// An object of Flux or Argo CD that a render holds, and that is yet to be rendered in turn.
 struct Pending {
     object: Value,
     namespace: Option<String>,
@@ -70,6 +71,7 @@ struct Pending {
     parent: usize,
 }
 
+/// The state of the walk from the entries to all that they deploy.
 struct Follower<'f> {
     request: &'f Request,
     exemptions: &'f [Exemption],
@@ -101,63 +103,78 @@ pub fn from(
         Follower { request, exemptions, checkout, inventories, seen, bootstraps, pending, done, gaps };
     for _ in 0..MAX_WAVES {
         let (before, count) = (follower.done.len(), units.len());
-        let progress = |done: usize| format!("rendered {} of {}", before + done, before + count);
         let boundary = &follower.checkout.boundary;
-        let rendered = parallel::map(&units, progress, |unit| render_for_following(unit, store, boundary));
-        units.into_iter().zip(rendered).for_each(|(unit, rendered)| follower.take_in(unit, rendered));
+        let rendered = parallel::map(
+            &units,
+            |done| format!("rendered {} of {}", before + done, before + count),
+            |unit| render_for_following(unit, store, boundary),
+        );
+        for (unit, rendered) in units.into_iter().zip(rendered) {
+            follower.take_in(unit, rendered);
+        }
         units = follower.next_wave(store);
     }
     let Follower { mut done, mut gaps, .. } = follower;
     gaps.extend(units.iter().map(|unit| {
         Gap::new("release", &unit.name, format!("it lies deeper than the limit of {MAX_WAVES} levels"))
     }));
-    let (mut names, mut files) = (HashSet::new(), HashSet::new());
-    for own in done.iter().filter_map(|own| own.unit.declared_by.as_ref()) {
-        names.insert((&own.kind, &own.name));
-        files.extend(own.file.clone().map(|file| (&own.kind, file)));
+    if request.vary.is_none() {
+        let mut undeployed = never_deployed(&written, &done);
+        undeployed.retain(|gap| gaps.iter().all(|known| !known.name.ends_with(&gap.name)));
+        gaps.extend(undeployed);
     }
-    let was_reached = |(kind, name, file): &(String, String, PathBuf)| {
-        names.contains(&(kind, name)) || files.contains(&(kind, folder::shown(file)))
-    };
-    let unreached = written.iter().filter(|own| !was_reached(own) && request.vary.is_none());
-    let unreached: Vec<Gap> = unreached
-        .map(|(kind, name, _)| Gap::new(kind, name, "nothing that was rendered deploys it"))
-        .collect();
-    gaps.extend(
-        unreached
-            .into_iter()
-            .filter(|gap| gaps.iter().all(|own| !own.name.ends_with(&gap.name)))
-            .collect::<Vec<Gap>>(),
-    );
     drop_entries_that_are_declared(&mut done, &checkout.boundary);
     if real(path) == checkout.root() {
         // A Kustomization of Kustomizations that nothing deploys was put there by a bootstrap.
         for Done { unit, .. } in &mut done {
-            unit.is_root |= unit.deployed_by.iter().filter(|own| own.kind == "Kustomization").count() > 1;
+            unit.is_root |=
+                unit.deployed_by.iter().filter(|deployer| deployer.kind == "Kustomization").count() > 1;
         }
     }
     Ok((done, gaps))
+}
+
+/// A gap for each of the written Kustomizations and Applications that no render holds.
+fn never_deployed(written: &[(String, String, PathBuf)], done: &[Done]) -> Vec<Gap> {
+    let (mut names, mut files) = (HashSet::new(), HashSet::new());
+    for declared in done.iter().filter_map(|done| done.unit.declared_by.as_ref()) {
+        names.insert((&declared.kind, &declared.name));
+        if let Some(file) = &declared.file {
+            files.insert((&declared.kind, file.clone()));
+        }
+    }
+    let mut gaps = Vec::new();
+    for (kind, name, file) in written {
+        if !names.contains(&(kind, name)) && !files.contains(&(kind, folder::shown(file))) {
+            gaps.push(Gap::new(kind, name, "nothing that was rendered deploys it"));
+        }
+    }
+    gaps
 }
 
 /// What the controllers read from a render must not be redacted.
 fn render_for_following(unit: &Unit, store: &Store, boundary: &Boundary) -> Result<Rendered> {
     const READ_BY_CONTROLLERS: [&str; 4] = ["fluxcd.io/", "argoproj.io/v1", SECRET_TYPE, "argocd-cm"];
     let rendered = unit.render(store, boundary, Keeping::Redacted)?;
-    let holds = |word: &&str| {
-        rendered.streams.iter().any(|(_, bytes)| memmem::find(bytes, word.as_bytes()).is_some())
-    };
-    if rendered.is_redacted && READ_BY_CONTROLLERS.iter().any(holds) {
+    if rendered.is_redacted && READ_BY_CONTROLLERS.iter().any(|word| mentions(&rendered, word)) {
         return unit.render(store, boundary, Keeping::Whole);
     }
     Ok(rendered)
+}
+
+fn mentions(rendered: &Rendered, word: &str) -> bool {
+    rendered.streams.iter().any(|(_, bytes)| memmem::find(bytes, word.as_bytes()).is_some())
 }
 
 /// Renders anew those of `all` at these places that were kept without their Secrets' values.
 pub fn make_whole(all: &mut [Done], mut places: Vec<usize>, store: &Store, boundary: &Boundary) {
     places.retain(|place| all[*place].is_redacted);
     let units = Vec::from_iter(places.iter().map(|place| &all[*place].unit));
-    let progress = |done: usize| format!("rendered {done} of {} again", units.len());
-    let renders = parallel::map(&units, progress, |unit| unit.render(store, boundary, Keeping::Whole));
+    let renders = parallel::map(
+        &units,
+        |done| format!("rendered {done} of {} again", units.len()),
+        |unit| unit.render(store, boundary, Keeping::Whole),
+    );
     for (place, rendered) in places.into_iter().zip(renders) {
         let done = &mut all[place];
         done.is_redacted = false;
@@ -170,27 +187,37 @@ pub fn make_whole(all: &mut [Done], mut places: Vec<usize>, store: &Store, bound
 }
 
 /// Only rendering shows what a chart of Applications deploys, and by then that has been taken for an entry.
-fn drop_entries_that_are_declared(done: &mut Vec<Done>, boundary: &Boundary) {
-    let is_entry = |own: &Done| own.unit.declared_by.is_none() && own.followed.is_empty();
-    if !done.iter().any(is_entry) {
+fn drop_entries_that_are_declared(all: &mut Vec<Done>, boundary: &Boundary) {
+    if !all.iter().any(is_plain_entry) {
         return;
     }
-    let used: BTreeSet<PathBuf> = done
-        .iter()
-        .filter(|own| own.unit.declared_by.is_some())
-        .flat_map(|own| own.unit.reach(boundary))
-        .collect();
-    done.retain(|own| {
-        let reach = if is_entry(own) { own.unit.reach(boundary) } else { BTreeSet::new() };
-        reach.is_empty() && !is_unreadable_and_used(own, &used) || !reach.is_subset(&used)
-    });
-    for own in done.iter_mut().filter(|own| is_entry(own)) {
-        if let (Ok(render), Recipe::Files(files)) = (&mut own.render, &own.unit.recipe) {
+    let mut used = BTreeSet::new();
+    for done in all.iter().filter(|done| done.unit.declared_by.is_some()) {
+        used.extend(done.unit.reach(boundary));
+    }
+    all.retain(|done| !is_deployed_by_another(done, &used, boundary));
+    for done in all.iter_mut().filter(|done| is_plain_entry(done)) {
+        if let (Ok(render), Recipe::Files(files)) = (&mut done.render, &done.unit.recipe) {
             let declared = files.iter().filter(|file| used.contains(&real(file)));
-            let declared: HashSet<String> = declared.map(|file| own.unit.shown(file)).collect();
+            let declared: HashSet<String> = declared.map(|file| done.unit.shown(file)).collect();
             *render = render.without_streams(|name| declared.contains(name));
         }
     }
+}
+
+/// Nothing declares it, and it declares nothing.
+fn is_plain_entry(done: &Done) -> bool {
+    done.unit.declared_by.is_none() && done.followed.is_empty()
+}
+
+fn is_deployed_by_another(done: &Done, used: &BTreeSet<PathBuf>, boundary: &Boundary) -> bool {
+    if is_plain_entry(done) {
+        let reach = done.unit.reach(boundary);
+        if !reach.is_empty() {
+            return reach.is_subset(used);
+        }
+    }
+    is_unreadable_and_used(done, used)
 }
 
 /// What deploys such a file fails for it too.
@@ -202,14 +229,16 @@ fn is_unreadable_and_used(done: &Done, used: &BTreeSet<PathBuf>) -> bool {
 
 impl Follower<'_> {
     fn take_in(&mut self, mut unit: Unit, rendered: Result<Rendered>) {
+        let (mut release, mut is_redacted, mut kept_as) = (None, false, None);
         if let Ok(rendered) = &rendered {
-            let named = |gap: &Gap| Gap { name: format!("{} of {}", gap.name, unit.name), ..gap.clone() };
-            unit.gaps.extend(rendered.gaps.iter().map(named));
+            for gap in &rendered.gaps {
+                unit.gaps.push(Gap { name: format!("{} of {}", gap.name, unit.name), ..gap.clone() });
+            }
+            release = rendered.release.clone();
+            is_redacted = rendered.is_redacted;
+            kept_as = rendered.kept_as.clone();
         }
-        let release = rendered.as_ref().ok().and_then(|own| own.release.clone());
-        let is_redacted = rendered.as_ref().is_ok_and(|own| own.is_redacted);
-        let kept_as = rendered.as_ref().ok().and_then(|own| own.kept_as.clone());
-        let render = rendered.and_then(|own| self.read(&unit, own));
+        let render = rendered.and_then(|rendered| self.read(&unit, rendered));
         let mut done = Done { release, is_redacted, kept_as, ..Done::new(unit, render) };
         if let Ok(render) = done.render.as_ref().cloned() {
             let unit = &done.unit;
@@ -222,8 +251,10 @@ impl Follower<'_> {
             if !is_redacted {
                 inventory.add(&render, unit.namespace.as_deref());
             }
-            for id in (0..render.object_count()).filter(|_| self.request.vary.is_none()) {
-                self.follow(&mut done, &render, id);
+            if self.request.vary.is_none() {
+                for id in 0..render.object_count() {
+                    self.follow(&mut done, &render, id);
+                }
             }
         }
         self.done.push(done);
@@ -244,24 +275,28 @@ impl Follower<'_> {
             Recipe::Overlay(..) => render.template(id),
             _ => None,
         };
-        let exempts = |own: &Exemption| {
-            own.policies.is_empty()
-                && own.kind.is_some()
-                && own.matches(&kind, &name, namespace.as_deref(), file)
-        };
-        let is_it = |own: &Declaration| (&own.cluster, &own.kind, &own.name) == (&unit.cluster, &kind, &name);
-        if self.exemptions.iter().any(exempts) {
+        let is_exempt = self.exemptions.iter().any(|exemption| {
+            exemption.policies.is_empty()
+                && exemption.kind.is_some()
+                && exemption.matches(&kind, &name, namespace.as_deref(), file)
+        });
+        if is_exempt {
             self.gaps.push(Gap::new(&kind, qualified(namespace.as_deref(), &name), EXEMPT));
             done.exempt += 1;
-        } else if !self.bootstraps.iter().any(is_it)
-            && self.seen.insert((unit.cluster.clone(), namespace.clone(), object.to_json()))
-        {
-            // An annotation can say anything.
-            let is_ours = |file: &PathBuf| unit.snapshot.is_none() && self.checkout.boundary.holds(file);
-            let file = file.map(PathBuf::from).filter(is_ours);
-            let (cluster, parent) = (unit.cluster.clone(), self.done.len());
-            self.pending.push(Pending { object: object.to_json(), namespace, file, cluster, parent });
+            return;
         }
+        let is_bootstrap = self.bootstraps.iter().any(|bootstrap| {
+            bootstrap.cluster == unit.cluster && bootstrap.kind == kind && bootstrap.name == name
+        });
+        if is_bootstrap || !self.seen.insert((unit.cluster.clone(), namespace.clone(), object.to_json())) {
+            return;
+        }
+        // The name of the file may come from an annotation, which can say anything.
+        let file = file
+            .map(PathBuf::from)
+            .filter(|file| unit.snapshot.is_none() && self.checkout.boundary.holds(file));
+        let (cluster, parent) = (unit.cluster.clone(), self.done.len());
+        self.pending.push(Pending { object: object.to_json(), namespace, file, cluster, parent });
     }
 
     fn read(&mut self, unit: &Unit, rendered: Rendered) -> Result<Render> {
@@ -300,24 +335,28 @@ impl Follower<'_> {
     }
 
     /// A Kustomization waits for its variables while anything else may bring them, and a HelmRelease for all.
+    fn wait_of(&self, pending: &Pending) -> usize {
+        if Controller::of(&pending.object) == Some(Controller::HelmRelease) {
+            return usize::MAX;
+        }
+        let mut lacking = Vec::new();
+        kustomization::variables(&pending.object["spec"], self.view(pending), &mut lacking);
+        lacking.len()
+    }
+
+    /// The units of the pending objects that have the least to wait for.
     fn next_wave(&mut self, store: &Store) -> Vec<Unit> {
-        let wait = |pending: &Pending| {
-            let mut lacking = Vec::new();
-            kustomization::variables(&pending.object["spec"], self.view(pending), &mut lacking);
-            if Controller::of(&pending.object) == Some(Controller::HelmRelease) {
-                usize::MAX
-            } else {
-                lacking.len()
-            }
-        };
-        let waits: Vec<usize> = self.pending.iter().map(wait).collect();
+        let waits: Vec<usize> = self.pending.iter().map(|pending| self.wait_of(pending)).collect();
         let shortest = waits.iter().min();
-        let mut is_ready = waits.iter().map(|own| Some(own) == shortest);
+        let mut is_ready = waits.iter().map(|wait| Some(wait) == shortest);
         let ready: Vec<Pending> = self.pending.extract_if(.., |_| is_ready.next() == Some(true)).collect();
         let mut units: Vec<Unit> = ready.iter().flat_map(|pending| self.units(pending)).collect();
         for unit in &mut units {
             if let Recipe::Chart(chart) = &mut unit.recipe {
-                chart.release.post_renderers.retain(|own| self.request.applies_own_patches || !is_ours(own));
+                chart
+                    .release
+                    .post_renderers
+                    .retain(|renderer| self.request.applies_own_patches || !is_ours(renderer));
                 store.describe_cluster(&mut chart.release);
             }
         }
@@ -331,10 +370,10 @@ impl Follower<'_> {
         for unit in &mut units {
             unit.deployed_by.extend_from_slice(&parent.deployed_by);
             unit.reads_secrets |= parent.reads_secrets;
-            if let (Recipe::Generated(_), Some(set), Some(own)) =
+            if let (Recipe::Generated(_), Some(set), Some(application)) =
                 (&parent.recipe, &parent.declared_by, &mut unit.declared_by)
             {
-                (own.file, own.line) = (set.file.clone(), set.line);
+                (application.file, application.line) = (set.file.clone(), set.line);
             }
         }
         units

@@ -10,12 +10,14 @@ use super::checkout::Checkout;
 use crate::kube::{Render, may_be_same};
 use crate::renderers::manifests::{scalar_text, text};
 
+/// What one cluster has that a HelmRelease, Kustomization or Application may refer to.
 #[derive(Default)]
 pub struct Inventory {
     /// By kind and name, each with its namespace.
     objects: HashMap<String, BTreeMap<String, Vec<Placed>>>,
 }
 
+/// An object, after its namespace.
 type Placed = (Option<String>, Value);
 
 impl Inventory {
@@ -23,7 +25,7 @@ impl Inventory {
         for object in render.values() {
             let kind = object["kind"].as_str().unwrap_or_default();
             if ["ConfigMap", "Secret"].contains(&kind)
-                || object["apiVersion"].as_str().is_some_and(|own| own.starts_with("source."))
+                || object["apiVersion"].as_str().is_some_and(|version| version.starts_with("source."))
             {
                 let object = object.to_json();
                 let name = text(&object["metadata"]["name"]).unwrap_or_default().to_owned();
@@ -45,14 +47,14 @@ impl Inventory {
 pub struct ClusterView<'s> {
     pub checkout: &'s Checkout,
     pub inventory: &'s Inventory,
-    /// Its own.
+    /// Of the object that looks.
     pub namespace: Option<&'s str>,
 }
 
 impl<'s> ClusterView<'s> {
     fn deployed(self, kind: &str, namespace: Option<&str>, name: &Value) -> Option<&'s Value> {
         let mut namesakes = self.inventory.named(kind, name.as_str()?).iter();
-        namesakes.find(|(own, _)| may_be_same(own.as_deref(), namespace)).map(|(_, object)| object)
+        namesakes.find(|(home, _)| may_be_same(home.as_deref(), namespace)).map(|(_, object)| object)
     }
 
     /// Those of the cluster, then those anywhere in the checkout.
@@ -64,14 +66,18 @@ impl<'s> ClusterView<'s> {
     /// The user may have named only a part of the cluster, so a source that the checkout defines in one way will do.
     pub fn source(self, reference: &'s Value) -> Option<&'s Value> {
         let (kind, name) = (reference["kind"].as_str()?, &reference["name"]);
-        self.deployed(kind, text(&reference["namespace"]).or(self.namespace), name).or_else(|| {
-            let mut namesakes =
-                self.checkout.written_of(kind).filter(|object| object["metadata"]["name"] == *name);
-            let first = namesakes.next()?;
-            namesakes
-                .all(|other| ["url", "ref"].iter().all(|key| other["spec"][key] == first["spec"][key]))
-                .then_some(first)
-        })
+        if let Some(deployed) = self.deployed(kind, text(&reference["namespace"]).or(self.namespace), name) {
+            return Some(deployed);
+        }
+        let mut namesakes =
+            self.checkout.written_of(kind).filter(|object| object["metadata"]["name"] == *name);
+        let first = namesakes.next()?;
+        for other in namesakes {
+            if other["spec"]["url"] != first["spec"]["url"] || other["spec"]["ref"] != first["spec"]["ref"] {
+                return None;
+            }
+        }
+        Some(first)
     }
 
     /// Of the ConfigMap or Secret that a `valuesFrom` or `substituteFrom` names.
@@ -81,30 +87,39 @@ impl<'s> ClusterView<'s> {
     }
 }
 
-impl Data {
-    pub fn of(object: &Value) -> Self {
-        let entries = |section: &str| {
-            object[section]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter_map(|(key, value)| Some((key.clone(), scalar_text(value)?)))
-        };
-        let decoded = |(key, value): (String, String)| match object["kind"] == "Secret" {
-            true => {
-                Some((key, String::from_utf8(BASE64_STANDARD.decode(value.replace('\n', "")).ok()?).ok()?))
-            }
-            false => Some((key, value)),
-        };
-        match object["sops"].is_null() {
-            true => Data::Plain(entries("data").filter_map(decoded).chain(entries("stringData")).collect()),
-            false => Data::Encrypted,
-        }
-    }
-}
-
+/// What the repository shows of a ConfigMap's or Secret's data.
 pub enum Data {
     Plain(BTreeMap<String, String>),
     Encrypted,
     Absent,
+}
+
+impl Data {
+    pub fn of(object: &Value) -> Self {
+        if !object["sops"].is_null() {
+            return Self::Encrypted;
+        }
+        let mut data = BTreeMap::new();
+        for (key, value) in entries(&object["data"]) {
+            if object["kind"] != "Secret" {
+                data.insert(key, value);
+            } else if let Some(value) = decoded(&value) {
+                data.insert(key, value);
+            }
+        }
+        data.extend(entries(&object["stringData"]));
+        Self::Plain(data)
+    }
+}
+
+fn entries(section: &Value) -> impl Iterator<Item = (String, String)> {
+    section
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter_map(|(key, value)| Some((key.clone(), scalar_text(value)?)))
+}
+
+fn decoded(base64: &str) -> Option<String> {
+    String::from_utf8(BASE64_STANDARD.decode(base64.replace('\n', "")).ok()?).ok()
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::system::folder::Exclusion;
 
+/// The parts of the config that describe the repository.
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
     pub excluded: Exclusion,

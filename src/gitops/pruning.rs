@@ -6,6 +6,7 @@ use crate::renderers::manifests::{items, text};
 
 pub const ARGO_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
+/// When the objects of a release are deleted from the cluster.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pruning {
     /// An object that is no longer rendered is deleted.

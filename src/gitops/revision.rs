@@ -11,6 +11,7 @@ use crate::system::program::Limits;
 use crate::system::temporary::TempFolder;
 use crate::system::{folder, git};
 
+/// What a source's `ref` or `targetRevision` names.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Revision {
     /// The working tree is what a branch is about to become.
@@ -25,17 +26,16 @@ pub enum Revision {
 impl Revision {
     /// From a GitRepository's `ref`, in Flux's order of precedence.
     pub fn of_flux(reference: &Value) -> Self {
-        let field = |key: &str| scalar_text(&reference[key]).filter(|text| !text.is_empty());
-        if let Some(commit) = field("commit") {
+        if let Some(commit) = nonempty(&reference["commit"]) {
             return Self::Commit(commit);
         }
-        if let Some(name) = field("name") {
+        if let Some(name) = nonempty(&reference["name"]) {
             return name.strip_prefix("refs/tags/").map_or(Self::Branch, |tag| Self::Tag(tag.to_owned()));
         }
-        if let Some(range) = field("semver") {
+        if let Some(range) = nonempty(&reference["semver"]) {
             return Self::Range(range);
         }
-        field("tag").map_or(Self::Branch, Self::Tag)
+        nonempty(&reference["tag"]).map_or(Self::Branch, Self::Tag)
     }
 
     pub fn of_argo(target: &Value) -> Self {
@@ -53,25 +53,23 @@ impl Revision {
 
     /// `None` for the working tree.
     pub fn snapshot(&self, checkout: &Path, limits: Limits) -> Result<Option<Snapshot>> {
-        let find = |name: String| git::commit(checkout, &name, limits);
         let (name, commit) = match self {
             Self::Branch => return Ok(None),
             Self::Range(range) => {
                 bail!("its source is the newest tag of {range}, which only the server knows")
             }
-            Self::Tag(name) => (name, find(format!("refs/tags/{name}"))),
+            Self::Tag(name) => (name, git::commit(checkout, &format!("refs/tags/{name}"), limits)),
             Self::Commit(name) if !git::is_hash(name) => bail!("its source's commit {name} is no hash"),
-            Self::Commit(name) => (name, find(name.clone())),
+            Self::Commit(name) => (name, git::commit(checkout, name, limits)),
             Self::Unknown(name) => {
-                if find(format!("refs/heads/{name}"))
-                    .or(find(format!("refs/remotes/origin/{name}")))
-                    .is_some()
-                {
-                    return Ok(None);
+                for branch in [format!("refs/heads/{name}"), format!("refs/remotes/origin/{name}")] {
+                    if git::commit(checkout, &branch, limits).is_some() {
+                        return Ok(None);
+                    }
                 }
-                match find(format!("refs/tags/{name}")) {
+                match git::commit(checkout, &format!("refs/tags/{name}"), limits) {
                     Some(commit) => (name, Some(commit)),
-                    None if git::is_hash(name) => (name, find(name.clone())),
+                    None if git::is_hash(name) => (name, git::commit(checkout, name, limits)),
                     // A shallow clone has neither branches nor tags, so only the name tells them apart.
                     None if is_version(name) => (name, None),
                     None => return Ok(None),
@@ -84,6 +82,10 @@ impl Revision {
         let folder = git::export(checkout, &commit, limits)?;
         Ok(Some(Snapshot::of(name, folder)))
     }
+}
+
+fn nonempty(field: &Value) -> Option<String> {
+    scalar_text(field).filter(|text| !text.is_empty())
 }
 
 /// As `v1.2` and `shop-1.2.3` are.
@@ -124,7 +126,7 @@ impl Snapshot {
         Self { name: folder::shown(top), home: Some(boundary.root().to_owned()), boundary, _folder: None }
     }
 
-    /// A pinned one as `git show` takes it, since the copy is gone when anyone reads a report.
+    /// A file's name for a report. A pinned one is named as `git show` takes it, since our copy will be gone.
     pub fn shown(&self, file: &Path) -> Option<String> {
         let within = self.boundary.within(file)?;
         match &self.home {

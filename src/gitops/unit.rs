@@ -23,6 +23,7 @@ use crate::system::boundary::{Boundary, real};
 use crate::system::program::Refusal;
 use crate::system::{files, folder};
 
+/// One thing to render, and where its objects go.
 #[derive(Debug, Clone)]
 pub struct Unit {
     pub name: String,
@@ -45,6 +46,7 @@ pub struct Unit {
     pub gaps: Vec<Gap>,
 }
 
+/// How a unit is rendered.
 #[derive(Debug, Clone)]
 pub enum Recipe {
     Chart(Box<ChartRecipe>),
@@ -56,6 +58,7 @@ pub enum Recipe {
     Impossible(String, Option<Refusal>),
 }
 
+/// The output of a unit, not yet parsed.
 #[derive(Default)]
 pub struct Rendered {
     /// Each with its name.

@@ -23,32 +23,33 @@ pub fn render_all(
     store: &Store,
 ) -> Result<(Vec<Done>, Vec<Gap>)> {
     let (mut done, gaps) = follow::from(path, checkout, request, exemptions, store)?;
-    let own = BTreeSet::from_iter(done.iter().filter_map(written_release));
-    let rendered: BTreeSet<&str> =
-        done.iter().filter_map(|own| own.unit.declared_by.as_ref()?.file.as_deref()).collect();
-    let has_others = || {
-        let kustomizations = checkout
-            .written()
-            .filter(|(_, object)| Controller::of(object) == Some(Controller::Kustomization));
-        kustomizations
-            .map(|(file, _)| file)
-            .any(|file| !file.starts_with(real(path)) && !rendered.contains(&*folder::shown(file)))
-    };
-    if !request.writes_patches || own.is_empty() || !has_others() {
+    let asked_for = BTreeSet::from_iter(done.iter().filter_map(written_release));
+    if !request.writes_patches || asked_for.is_empty() || !has_kustomizations_outside(path, checkout, &done) {
         return Ok((done, gaps));
     }
     let (mut all, _) = follow::from(checkout.root(), checkout, request, exemptions, store)?;
     let found = BTreeSet::from_iter(all.iter().filter_map(written_release));
-    all.iter_mut().for_each(|other| {
-        other.is_context = written_release(other).is_none_or(|place| !own.contains(&place))
-    });
-    done.retain(|own| written_release(own).is_none_or(|place| !found.contains(&place)));
+    for other in &mut all {
+        other.is_context = written_release(other).is_none_or(|place| !asked_for.contains(&place));
+    }
+    done.retain(|done| written_release(done).is_none_or(|place| !found.contains(&place)));
     done.extend(all);
     Ok((done, gaps))
 }
 
+/// Whether the checkout has a Flux Kustomization that lies outside `path`, and was not reached from there.
+fn has_kustomizations_outside(path: &Path, checkout: &Checkout, done: &[Done]) -> bool {
+    let rendered: BTreeSet<&str> =
+        done.iter().filter_map(|done| done.unit.declared_by.as_ref()?.file.as_deref()).collect();
+    checkout.written().any(|(file, object)| {
+        Controller::of(object) == Some(Controller::Kustomization)
+            && !file.starts_with(real(path))
+            && !rendered.contains(&*folder::shown(file))
+    })
+}
+
 /// A HelmRelease's file, and its place there.
 fn written_release(done: &Done) -> Option<(String, usize)> {
-    let declared = done.unit.declared_by.as_ref().filter(|own| own.kind == "HelmRelease")?;
+    let declared = done.unit.declared_by.as_ref().filter(|declared| declared.kind == "HelmRelease")?;
     Some((declared.file.clone()?, declared.place))
 }

@@ -45,12 +45,21 @@ fn recipe(source: Source<'_>, view: ClusterView<'_>) -> Result<Recipe> {
     let source = Source { spec: &spec, ..source };
     // A block that holds only defaults chooses nothing.
     let chosen = ["helm", "kustomize", "directory"].into_iter().find(|key| !is_zero(&spec[key]));
-    let found =
-        folder::kustomization(&path).map(|_| "kustomize").or(folder::is_chart(&path).then_some("helm"));
-    match chosen.or(found) {
-        Some("helm") => chart::recipe(source, ChartRecipe::local(path)),
-        Some("kustomize") => Ok(Recipe::overlay(kustomize::overlay(source, &path, view)?)),
+    match chosen.unwrap_or_else(|| tool_for(&path)) {
+        "helm" => chart::recipe(source, ChartRecipe::local(path)),
+        "kustomize" => Ok(Recipe::overlay(kustomize::overlay(source, &path, view)?)),
         _ => Ok(Recipe::Files(directory::files(&path, &spec["directory"])?)),
+    }
+}
+
+/// What Argo CD renders a folder with, if the source does not say.
+fn tool_for(path: &Path) -> &'static str {
+    if folder::kustomization(path).is_some() {
+        "kustomize"
+    } else if folder::is_chart(path) {
+        "helm"
+    } else {
+        "directory"
     }
 }
 

@@ -41,8 +41,10 @@ pub fn recipe(source: Source<'_>, mut recipe: ChartRecipe) -> Result<Recipe> {
 /// The folder of the checkout where a path starts, and the path. Within a remote chart there is no such folder.
 fn locate(source: Source<'_>, recipe: &ChartRecipe, written: &str) -> Result<(Option<PathBuf>, String)> {
     let (top, path) = source.locate(written)?;
-    let chart = recipe.remote.is_none().then(|| recipe.release.chart.clone());
-    Ok((top.or(chart), path))
+    if top.is_none() && recipe.remote.is_none() {
+        return Ok((Some(recipe.release.chart.clone()), path));
+    }
+    Ok((top, path))
 }
 
 fn value_files(source: Source<'_>, recipe: &ChartRecipe) -> Result<Vec<Layer>> {

@@ -10,7 +10,7 @@ use crate::gitops::checkout::{SECRET_TYPE, is_cluster_secret};
 use crate::gitops::fields::is_zero;
 use crate::gitops::inventory::{ClusterView, Data};
 use crate::gitops::layout::Cluster;
-use crate::kube::{self, Labels, Object, Selector};
+use crate::kube::{Labels, Object, Selector};
 use crate::yaml;
 
 const LOCAL_NAME: &str = "in-cluster";
@@ -30,10 +30,12 @@ pub fn selected(selector: &Value, view: ClusterView<'_>) -> Result<Vec<Value>> {
 }
 
 pub fn selects(selector: &Value, labels: &Value) -> bool {
+    if is_zero(selector) {
+        return true;
+    }
     let both = yaml::Data::from(&json!({"selector": selector, "labels": labels}));
     let both = Object::bare(&both);
-    let field = |key: &str| kube::Field::get(both.root(), key);
-    is_zero(selector) || Selector::of(field("selector")).matches(&Labels::of(field("labels")))
+    Selector::of(both.root().get("selector")).matches(&Labels::of(both.root().get("labels")))
 }
 
 /// The config beats a Secret of the same name.
@@ -49,13 +51,13 @@ fn known(view: ClusterView<'_>) -> Result<Vec<Cluster>> {
             }
             continue;
         };
-        let map = |key: &str| serde_json::from_value(secret["metadata"][key].clone()).unwrap_or_default();
+        let metadata = &secret["metadata"];
         let cluster = Cluster {
             name: data.remove("name").unwrap_or_default(),
             server: data.remove("server"),
             project: data.remove("project").unwrap_or_default(),
-            labels: map("labels"),
-            annotations: map("annotations"),
+            labels: serde_json::from_value(metadata["labels"].clone()).unwrap_or_default(),
+            annotations: serde_json::from_value(metadata["annotations"].clone()).unwrap_or_default(),
         };
         known.entry(cluster.name.clone()).or_insert(cluster);
     }
@@ -66,7 +68,7 @@ fn known(view: ClusterView<'_>) -> Result<Vec<Cluster>> {
     Ok(known.into_values().collect())
 }
 
-/// The name will do to tell clusters apart.
+/// Without a URL, the name will do to tell clusters apart.
 fn server(cluster: &Cluster) -> &str {
     cluster.server.as_deref().unwrap_or(if cluster.name == LOCAL_NAME { LOCAL_SERVER } else { &cluster.name })
 }

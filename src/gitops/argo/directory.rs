@@ -10,22 +10,30 @@ use crate::renderers::manifests::{self, text};
 use crate::system::folder;
 
 const SKIP_MARKER: &str = "+argocd:skip-file-rendering";
+/// Each pair of braces multiplies the patterns that a glob stands for.
+const MOST_BRACES: usize = 8;
+const MOST_ALTERNATIVES: usize = 256;
 
 pub fn files(path: &Path, directory: &Value) -> Result<Vec<PathBuf>> {
-    let matches = |key: &str, file: &Path| {
-        let name = file.strip_prefix(path).ok()?.to_string_lossy();
-        Some(
-            alternatives(text(&directory[key])?).iter().any(|pattern| WildMatch::new(pattern).matches(&name)),
-        )
-    };
     let mut files = folder::list(path)?.all_files()?;
     files.retain(|file| directory["recurse"] == true || file.parent() == Some(path));
-    files.retain(|file| matches("include", file) != Some(false) && matches("exclude", file) != Some(true));
+    if let Some(include) = text(&directory["include"]) {
+        files.retain(|file| matches(include, path, file));
+    }
+    if let Some(exclude) = text(&directory["exclude"]) {
+        files.retain(|file| !matches(exclude, path, file));
+    }
     if files.iter().any(|file| folder::has_extension(file, &["jsonnet"])) {
         bail!("it holds Jsonnet, which kubemend does not evaluate");
     }
     files.retain(|file| folder::is_manifest(file) && !is_skipped(file) && manifests::may_hold_objects(file));
     Ok(files)
+}
+
+/// Whether a glob matches the path of a file from `top`.
+fn matches(glob: &str, top: &Path, file: &Path) -> bool {
+    let name = file.strip_prefix(top).unwrap_or(file).to_string_lossy();
+    alternatives(glob).iter().any(|pattern| WildMatch::new(pattern).matches(&name))
 }
 
 fn is_skipped(file: &Path) -> bool {
@@ -34,14 +42,12 @@ fn is_skipped(file: &Path) -> bool {
 
 /// The patterns that the braces of a glob stand for.
 fn alternatives(glob: &str) -> Vec<String> {
-    const MOST: usize = 256;
-    let group = glob.split_once('}').and_then(|(head, after)| Some((head.rsplit_once('{')?, after)));
-    let Some(((before, choices), after)) = group.filter(|_| glob.matches('{').count() <= 8) else {
-        return vec![glob.to_owned()];
-    };
-    choices
-        .split(',')
-        .flat_map(|choice| alternatives(&format!("{before}{}{after}", choice.trim())))
-        .take(MOST)
-        .collect()
+    if glob.matches('{').count() <= MOST_BRACES
+        && let Some((head, after)) = glob.split_once('}')
+        && let Some((before, choices)) = head.rsplit_once('{')
+    {
+        let globs = choices.split(',').map(|choice| format!("{before}{}{after}", choice.trim()));
+        return globs.flat_map(|glob| alternatives(&glob)).take(MOST_ALTERNATIVES).collect();
+    }
+    vec![glob.to_owned()]
 }

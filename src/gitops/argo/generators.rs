@@ -9,9 +9,10 @@ use crate::gitops::inventory::ClusterView;
 use crate::renderers::manifests::{self, items, text};
 use crate::renderers::values;
 
-/// Matrices multiply.
+/// Nested matrices multiply, so a short file could ask for any number of Applications.
 const MOST_SETS: usize = 10_000;
 
+/// Runs the generators of one ApplicationSet.
 #[derive(Clone, Copy)]
 pub struct Generators<'g> {
     pub templating: Templating,
@@ -67,8 +68,8 @@ impl Generators<'_> {
         }
         let visible = Vec::from_iter(sets.iter().map(|set| merged(set, outer)));
         let filled = self.templating.fill(&json!({"values": templates}), &visible)?;
-        for (set, own) in sets.iter_mut().zip(self.in_style(filled)) {
-            values::merge(set, &own);
+        for (set, set_values) in sets.iter_mut().zip(self.in_style(filled)) {
+            values::merge(set, &set_values);
         }
         Ok(())
     }
@@ -79,15 +80,15 @@ impl Generators<'_> {
         };
         let outers = self.run(first, &values::none())?;
         // Its `values` need its own parameters too, so they are filled in later.
-        let (kind, own) = kind_of(second)?;
-        let (mut template, later) = (second.clone(), &own["values"]);
-        if later.is_object() {
+        let (kind, second_spec) = kind_of(second)?;
+        let (mut template, unfilled_values) = (second.clone(), &second_spec["values"]);
+        if unfilled_values.is_object() {
             template[kind]["values"].take();
         }
         let mut sets = Vec::new();
         for (outer, mut generator) in outers.iter().zip(self.templating.fill(&template, &outers)?) {
-            if later.is_object() {
-                generator[kind]["values"] = later.clone();
+            if unfilled_values.is_object() {
+                generator[kind]["values"] = unfilled_values.clone();
             }
             sets.extend(self.run(&generator, outer)?.iter().map(|inner| merged(inner, outer)));
             if sets.len() > MOST_SETS {
@@ -100,12 +101,18 @@ impl Generators<'_> {
     fn merge(self, spec: &Value) -> Result<Vec<Value>> {
         let keys = Vec::from_iter(items(&spec["mergeKeys"]).filter_map(text));
         let mut generators = items(&spec["generators"]);
-        let base = generators.next().filter(|_| !keys.is_empty());
-        let mut sets = self.run(base.context("a merge takes generators and mergeKeys")?, &values::none())?;
+        let base = match generators.next() {
+            Some(base) if !keys.is_empty() => base,
+            _ => bail!("a merge takes generators and mergeKeys"),
+        };
+        let mut sets = self.run(base, &values::none())?;
         for generator in generators {
             for other in self.run(generator, &values::none())? {
-                let fits = |set: &&mut Value| keys.iter().all(|key| set[key] == other[key]);
-                sets.iter_mut().filter(fits).for_each(|set| values::merge(set, &other));
+                for set in &mut sets {
+                    if keys.iter().all(|key| set[key] == other[key]) {
+                        values::merge(set, &other);
+                    }
+                }
             }
         }
         Ok(sets)

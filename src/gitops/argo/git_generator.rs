@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
@@ -34,9 +34,11 @@ pub fn parameters(generator: &Value, is_go: bool, checkout: &Checkout) -> Result
         let file = Path::new(name);
         let content = manifests::documents(name, manifests::bytes(&top.join(file))?)?.into_iter().next();
         let content = content.unwrap_or_else(values::none);
-        for own in content.as_array().map_or(std::slice::from_ref(&content), Vec::as_slice) {
-            let own = own.as_object().with_context(|| format!("{name} holds no map of parameters"))?;
-            let mut set = if is_go { own.clone().into() } else { flattened(&own.clone().into()) };
+        for entry in content.as_array().map_or(std::slice::from_ref(&content), Vec::as_slice) {
+            if !entry.is_object() {
+                bail!("{name} holds no map of parameters");
+            }
+            let mut set = if is_go { entry.clone() } else { flattened(entry) };
             let file_name = file.file_name().and_then(|name| name.to_str());
             values::merge(&mut set, &of_path(file.parent().unwrap_or(file), file_name, prefix, is_go));
             sets.push(set);
@@ -45,6 +47,7 @@ pub fn parameters(generator: &Value, is_go: bool, checkout: &Checkout) -> Result
     Ok(sets)
 }
 
+/// Whether a path fits one pattern of the generator.
 type Matcher = Box<dyn Fn(&str) -> bool>;
 
 fn matcher_of_folders(pattern: &str) -> Result<Matcher> {
@@ -69,8 +72,11 @@ fn picked<'n>(
         let list = if rule["exclude"] == true { &mut excluded } else { &mut included };
         list.push(matcher(text(&rule["path"]).unwrap_or_default())?);
     }
-    let is_among = |name: &str, list: &[Matcher]| list.iter().any(|matches| matches(name));
-    Ok(names.filter(|name| is_among(name, &included) && !is_among(name, &excluded)).collect())
+    Ok(names.filter(|name| any_matches(&included, name) && !any_matches(&excluded, name)).collect())
+}
+
+fn any_matches(matchers: &[Matcher], name: &str) -> bool {
+    matchers.iter().any(|matches| matches(name))
 }
 
 fn of_path(folder: &Path, file_name: Option<&str>, prefix: Option<&str>, is_go: bool) -> Value {

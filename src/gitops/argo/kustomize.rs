@@ -35,7 +35,7 @@ pub fn overlay(source: Source<'_>, path: &Path, view: ClusterView<'_>) -> Result
     Ok(Overlay { edits, is_unrestricted: may_load_from_anywhere(view), ..Overlay::of(path) })
 }
 
-/// Where Argo CD's own config is not in sight, it may say so.
+/// Argo CD's `argocd-cm` can allow that. If it is not in the repository, it may well do so.
 fn may_load_from_anywhere(view: ClusterView<'_>) -> bool {
     let Some((_, config)) = view.inventory.named("ConfigMap", "argocd-cm").first() else { return true };
     text(&config["data"]["kustomize.buildOptions"])

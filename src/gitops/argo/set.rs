@@ -27,15 +27,15 @@ pub fn applications(set: &Value, view: ClusterView<'_>) -> Result<Vec<Value>> {
 }
 
 /// A generator's own template wins wherever it says anything.
-fn lay_over(template: &mut Value, own: &Value) {
-    match (template, own) {
-        _ if is_zero(own) => {}
-        (Value::Object(template), Value::Object(own)) => {
-            for (key, value) in own.iter().filter(|(_, value)| !is_zero(value)) {
+fn lay_over(template: &mut Value, overrides: &Value) {
+    match (template, overrides) {
+        _ if is_zero(overrides) => {}
+        (Value::Object(template), Value::Object(overrides)) => {
+            for (key, value) in overrides.iter().filter(|(_, value)| !is_zero(value)) {
                 lay_over(template.entry(key).or_insert(Value::Null), value);
             }
         }
-        (template, own) => *template = own.clone(),
+        (template, overrides) => *template = overrides.clone(),
     }
 }
 

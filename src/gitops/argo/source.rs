@@ -13,6 +13,7 @@ use crate::renderers::manifests::{items, scalar_text, text};
 
 static VARIABLE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\$(?:\{([^}]*)\}|(\w+|\$))").ok());
 
+/// An entry of an Application's `sources`, or its one `source`.
 #[derive(Clone, Copy)]
 pub struct Source<'s> {
     pub application: &'s Value,
@@ -55,21 +56,22 @@ impl Source<'_> {
     /// An unknown variable is empty. Those that name the commit stay, as there is none yet.
     pub fn expand(self, written: &str) -> String {
         let Some(pattern) = VARIABLE.as_ref() else { return written.to_owned() };
-        let replacement = |found: &Captures<'_>| {
-            let name = found.get(1).or(found.get(2)).map_or("", |name| name.as_str());
-            let value = match name {
-                "$" => return "$".to_owned(),
-                "ARGOCD_APP_NAME" => &self.application["metadata"]["name"],
-                "ARGOCD_APP_NAMESPACE" => &self.application["spec"]["destination"]["namespace"],
-                "ARGOCD_APP_PROJECT_NAME" => &self.application["spec"]["project"],
-                "ARGOCD_APP_SOURCE_REPO_URL" => &self.spec["repoURL"],
-                "ARGOCD_APP_SOURCE_PATH" => &self.spec["path"],
-                "ARGOCD_APP_SOURCE_TARGET_REVISION" => &self.spec["targetRevision"],
-                _ if name.starts_with("ARGOCD_APP_REVISION") => return format!("${{{name}}}"),
-                _ => &Value::Null,
-            };
-            scalar_text(value).unwrap_or_default()
+        pattern.replace_all(written, |found: &Captures<'_>| self.variable(found)).into_owned()
+    }
+
+    fn variable(self, found: &Captures<'_>) -> String {
+        let name = found.get(1).or(found.get(2)).map_or("", |name| name.as_str());
+        let value = match name {
+            "$" => return "$".to_owned(),
+            "ARGOCD_APP_NAME" => &self.application["metadata"]["name"],
+            "ARGOCD_APP_NAMESPACE" => &self.application["spec"]["destination"]["namespace"],
+            "ARGOCD_APP_PROJECT_NAME" => &self.application["spec"]["project"],
+            "ARGOCD_APP_SOURCE_REPO_URL" => &self.spec["repoURL"],
+            "ARGOCD_APP_SOURCE_PATH" => &self.spec["path"],
+            "ARGOCD_APP_SOURCE_TARGET_REVISION" => &self.spec["targetRevision"],
+            _ if name.starts_with("ARGOCD_APP_REVISION") => return format!("${{{name}}}"),
+            _ => &Value::Null,
         };
-        pattern.replace_all(written, replacement).into_owned()
+        scalar_text(value).unwrap_or_default()
     }
 }

@@ -24,6 +24,7 @@ texts:
   - {{ tpl . $parameters | toJson }}
 {{- end }}{{ end }}
 "#;
+/// The longest DNS name.
 const MOST_NAME_BYTES: usize = 253;
 
 static TAG: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(?s)\{\{(.*?)\}\}").ok());
@@ -31,10 +32,12 @@ static TAG: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(?s)\{\{(.*?
 static NORMALIZE: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|`[^`]*`|([.$]?\b[\w.]*normalize\b)"#).ok());
 
+/// How one ApplicationSet's templates are filled in.
 #[derive(Clone, Copy)]
 pub struct Templating {
+    /// Its `goTemplate`. The older style only replaces `{{name}}`.
     pub is_go: bool,
-    /// Without them, no program is run.
+    /// For running Helm. With `None`, no program is run.
     pub limits: Option<Limits>,
 }
 
@@ -43,16 +46,19 @@ impl Templating {
     pub fn fill(self, template: &Value, sets: &[Value]) -> Result<Vec<Value>> {
         let mut texts = BTreeSet::new();
         map_texts(template, &mut |text| {
-            texts.extend(text.contains("{{").then(|| text.to_owned()));
+            if text.contains("{{") {
+                texts.insert(text.to_owned());
+            }
             String::new()
         });
         let mut results = self.evaluate(&texts, sets)?.into_iter();
         let mut filled = Vec::new();
         for _ in sets {
-            let own: BTreeMap<&str, String> =
+            let by_text: BTreeMap<&str, String> =
                 texts.iter().map(String::as_str).zip(results.by_ref()).collect();
-            filled
-                .push(map_texts(template, &mut |text| own.get(text).map_or(text, String::as_str).to_owned()));
+            filled.push(map_texts(template, &mut |text| {
+                by_text.get(text).map_or(text, String::as_str).to_owned()
+            }));
         }
         Ok(filled)
     }
@@ -85,7 +91,9 @@ fn map_texts(value: &Value, change: &mut impl FnMut(&str) -> String) -> Value {
     match value {
         Value::String(text) => change(text).into(),
         Value::Array(items) => items.iter().map(|item| map_texts(item, change)).collect(),
-        Value::Object(map) => map.iter().map(|(key, own)| (change(key), map_texts(own, change))).collect(),
+        Value::Object(map) => {
+            map.iter().map(|(key, child)| (change(key), map_texts(child, change))).collect()
+        }
         other => other.clone(),
     }
 }
@@ -93,27 +101,32 @@ fn map_texts(value: &Value, change: &mut impl FnMut(&str) -> String) -> Value {
 /// In the older style, a tag that no parameter has stays as it is.
 fn with_tags_replaced(text: &str, parameters: &Value) -> String {
     let Some(tag) = TAG.as_ref() else { return text.to_owned() };
-    let replacement =
-        |found: &Captures<'_>| parameters[found[1].trim()].as_str().unwrap_or(&found[0]).to_owned();
-    tag.replace_all(text, replacement).into_owned()
+    tag.replace_all(text, |found: &Captures<'_>| {
+        parameters[found[1].trim()].as_str().unwrap_or(&found[0]).to_owned()
+    })
+    .into_owned()
 }
 
 fn for_helm(text: &str) -> String {
     let (Some(tag), Some(call)) = (TAG.as_ref(), NORMALIZE.as_ref()) else { return text.to_owned() };
-    let as_include = |found: &Captures<'_>| match &found[0] {
-        "normalize" => r#"include "normalize""#.to_owned(),
-        other => other.to_owned(),
-    };
     tag.replace_all(text, |action: &Captures<'_>| call.replace_all(&action[0], as_include).into_owned())
         .into_owned()
 }
 
+fn as_include(found: &Captures<'_>) -> String {
+    match &found[0] {
+        "normalize" => r#"include "normalize""#.to_owned(),
+        other => other.to_owned(),
+    }
+}
+
 /// As a DNS name.
 pub fn normalized(name: &str) -> String {
-    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '.';
-    let lower = name.to_lowercase();
-    let replaced =
-        String::from_iter(lower.chars().map(|c| if is_allowed(c) { c } else { '-' }).take(MOST_NAME_BYTES));
+    let mut replaced = String::new();
+    for character in name.to_lowercase().chars().take(MOST_NAME_BYTES) {
+        let is_allowed = matches!(character, 'a'..='z' | '0'..='9' | '.');
+        replaced.push(if is_allowed { character } else { '-' });
+    }
     replaced.trim_matches(['-', '.']).to_owned()
 }
 
@@ -122,11 +135,17 @@ pub fn flattened(value: &Value) -> Value {
     let mut flat = json!({});
     let mut waiting = vec![(String::new(), value)];
     while let Some((path, value)) = waiting.pop() {
-        let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+        let prefix = if path.is_empty() { String::new() } else { format!("{path}.") };
         match value {
-            Value::Object(map) => waiting.extend(map.iter().map(|(key, own)| (below(key), own))),
+            Value::Object(map) => {
+                for (key, child) in map {
+                    waiting.push((format!("{prefix}{key}"), child));
+                }
+            }
             Value::Array(items) => {
-                waiting.extend(items.iter().enumerate().map(|(index, own)| (below(&index.to_string()), own)))
+                for (index, item) in items.iter().enumerate() {
+                    waiting.push((format!("{prefix}{index}"), item));
+                }
             }
             scalar => flat[&path] = manifests::scalar_text(scalar).unwrap_or("<nil>".to_owned()).into(),
         }

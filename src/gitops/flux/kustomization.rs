@@ -28,9 +28,12 @@ pub fn recipe<'s>(object: &'s Value, view: ClusterView<'s>, gaps: &mut Vec<Gap>)
         "components": components,
         "images": Value::from_iter(items(&spec["images"]).map(image)),
     });
-    let has_own = folder::kustomization(&folder).is_some_and(|file| !ignored.ignores(&file));
     let overlay = Overlay {
-        generated: if has_own { None } else { Some(resources(&folder, &ignored)?) },
+        generated: if has_kustomization(&folder, &ignored) {
+            None
+        } else {
+            Some(resources(&folder, &ignored)?)
+        },
         edits,
         common_metadata: spec["commonMetadata"].clone(),
         is_unrestricted: true,
@@ -54,13 +57,16 @@ fn image(written: &Value) -> Value {
     image
 }
 
+fn has_kustomization(path: &Path, ignored: &SourceIgnore) -> bool {
+    folder::kustomization(path).is_some_and(|file| !ignored.ignores(&file))
+}
+
 /// Without a kustomization, Flux takes every manifest below, and each folder that has one as a whole.
 fn resources(top: &Path, ignored: &SourceIgnore) -> Result<Vec<PathBuf>> {
-    let is_built = |own: &&Path| folder::kustomization(own).is_some_and(|file| !ignored.ignores(&file));
     let mut found: Vec<PathBuf> = Vec::new();
     for file in folder::list(top)?.all_files()?.into_iter().filter(|file| !ignored.ignores(file)) {
-        let folders = file.ancestors().skip(1).take_while(|own| own.starts_with(top));
-        match folders.filter(is_built).last() {
+        let folders = file.ancestors().skip(1).take_while(|ancestor| ancestor.starts_with(top));
+        match folders.filter(|ancestor| has_kustomization(ancestor, ignored)).last() {
             Some(whole) => found.push(whole.to_owned()),
             None if folder::has_extension(&file, &["yaml", "yml"]) && manifests::may_hold_objects(&file) => {
                 found.push(file)
@@ -84,6 +90,8 @@ pub fn variables(spec: &Value, view: ClusterView<'_>, gaps: &mut Vec<Gap>) -> Va
     }
     let inline = post_build["substitute"].as_object().into_iter().flatten();
     variables.known.extend(inline.filter_map(|(name, value)| Some((name.clone(), scalar_text(value)?))));
-    variables.known.values_mut().for_each(|value| value.retain(|c| c != '\n'));
+    for value in variables.known.values_mut() {
+        value.retain(|character| character != '\n');
+    }
     variables
 }

@@ -14,6 +14,12 @@ use crate::renderers::manifests::{items, scalar_text, text};
 use crate::renderers::remote::Remote;
 use crate::renderers::values;
 
+/// The longest release name that Helm takes.
+const MOST_NAME_BYTES: usize = 53;
+/// Flux cuts a longer name, and fills it up with a dash and the start of its hash.
+const KEPT_NAME_BYTES: usize = 40;
+const HASH_DIGITS: usize = 12;
+
 pub fn recipe<'s>(object: &'s Value, view: ClusterView<'s>, gaps: &mut Vec<Gap>) -> Result<Recipe> {
     let (spec, install) = (&object["spec"], &object["spec"]["install"]);
     let mut recipe = match &spec["chartRef"] {
@@ -24,14 +30,14 @@ pub fn recipe<'s>(object: &'s Value, view: ClusterView<'s>, gaps: &mut Vec<Gap>)
         (text(&object["metadata"]["name"]).unwrap_or_default(), text(&spec["targetNamespace"]));
     let composed = target.map_or(name.to_owned(), |target| format!("{target}-{name}"));
     recipe.skips_schemas =
-        [install, &spec["upgrade"]].iter().any(|own| own["disableSchemaValidation"] == true);
+        [install, &spec["upgrade"]].iter().any(|action| action["disableSchemaValidation"] == true);
     recipe.release = Release {
         name: shortened(text(&spec["releaseName"]).unwrap_or(&composed)),
         namespace: target.or(view.namespace).unwrap_or("default").to_owned(),
         skips_crds: install["crds"] == "Skip" || install["skipCRDs"] == true,
         skips_hooks: install["disableHooks"] == true,
         post_renderers: items(&spec["postRenderers"])
-            .filter(|own| own["kustomize"].is_object())
+            .filter(|renderer| renderer["kustomize"].is_object())
             .cloned()
             .collect(),
         common_metadata: spec["commonMetadata"].clone(),
@@ -41,20 +47,18 @@ pub fn recipe<'s>(object: &'s Value, view: ClusterView<'s>, gaps: &mut Vec<Gap>)
     Ok(Recipe::chart(recipe))
 }
 
-/// Helm takes 53 characters.
 fn shortened(name: &str) -> String {
-    if name.len() <= 53 {
-        name.to_owned()
-    } else {
-        format!("{}-{}", &name[..name.floor_char_boundary(40)], &sha256(name)[..12])
+    if name.len() <= MOST_NAME_BYTES {
+        return name.to_owned();
     }
+    format!("{}-{}", &name[..name.floor_char_boundary(KEPT_NAME_BYTES)], &sha256(name)[..HASH_DIGITS])
 }
 
 fn source_spec<'s>(reference: &'s Value, view: ClusterView<'s>) -> Result<&'s Value> {
     let [kind, name] = ["kind", "name"].map(|key| text(&reference[key]).unwrap_or_default());
-    Ok(
-        &view.source(reference).with_context(|| format!("its {kind} {name} is not in the repository"))?["spec"],
-    )
+    let source =
+        view.source(reference).with_context(|| format!("its {kind} {name} is not in the repository"))?;
+    Ok(&source["spec"])
 }
 
 fn referenced_chart<'s>(reference: &'s Value, view: ClusterView<'s>) -> Result<ChartRecipe> {

@@ -33,18 +33,23 @@ fn git_source<'s>(reference: &'s Value, view: ClusterView<'s>) -> Result<PathBuf
 
 /// An ArtifactGenerator copies folders of the repository into an artifact.
 fn in_artifact(name: &Value, path: &str, view: ClusterView<'_>) -> Result<PathBuf> {
-    let artifacts =
-        view.all("ArtifactGenerator").flat_map(|generator| items(&generator["spec"]["artifacts"]));
-    let mut copies =
-        artifacts.filter(|artifact| artifact["name"] == *name).flat_map(|artifact| items(&artifact["copy"]));
-    let found = copies.find_map(|copy| {
-        let from = text(&copy["from"])?.split_once('/')?.1.strip_suffix("**")?;
-        let rest = Path::new(path.trim_start_matches("./"))
-            .strip_prefix(text(&copy["to"])?.strip_prefix("@artifact/")?)
-            .ok()?;
-        view.checkout.resolve(view.checkout.root(), Path::new(from).join(rest)).ok()
-    });
-    found.with_context(|| format!("no ArtifactGenerator copies {path} from this checkout"))
+    for generator in view.all("ArtifactGenerator") {
+        for artifact in items(&generator["spec"]["artifacts"]).filter(|artifact| artifact["name"] == *name) {
+            if let Some(found) = items(&artifact["copy"]).find_map(|copy| copied_from(copy, path, view)) {
+                return Ok(found);
+            }
+        }
+    }
+    bail!("no ArtifactGenerator copies {path} from this checkout")
+}
+
+/// Where `path` of the artifact comes from, by a rule such as `{from: "@repo/apps/**", to: "@artifact/"}`.
+fn copied_from(copy: &Value, path: &str, view: ClusterView<'_>) -> Option<PathBuf> {
+    let (_alias, from) = text(&copy["from"])?.split_once('/')?;
+    let from = from.strip_suffix("**")?;
+    let to = text(&copy["to"])?.strip_prefix("@artifact/")?;
+    let rest = Path::new(path.trim_start_matches("./")).strip_prefix(to).ok()?;
+    view.checkout.resolve(view.checkout.root(), Path::new(from).join(rest)).ok()
 }
 
 /// What the source that holds `folder` leaves out.

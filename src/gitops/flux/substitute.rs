@@ -13,6 +13,7 @@ const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 static VARIABLE: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"\$\$|\$\{([A-Za-z_]\w*)(?::?[=-]([^{}]*))?\}").ok());
 
+/// The variables of one Kustomization, from its `substitute` and `substituteFrom`.
 #[derive(Debug, Clone, Default)]
 pub struct Variables {
     pub known: BTreeMap<String, String>,
@@ -25,13 +26,15 @@ pub struct Variables {
 impl Variables {
     pub fn apply<'o>(&self, objects: impl Iterator<Item = &'o mut Value>) {
         let Some(pattern) = VARIABLE.as_ref() else { return };
-        let is_on = |object: &&mut Value| {
-            ["labels", "annotations"].iter().all(|map| object["metadata"][map][SWITCH] != "disabled")
-        };
-        objects
-            .filter(|_| self.is_always_on || !self.known.is_empty())
-            .filter(is_on)
-            .for_each(|object| self.within(pattern, object));
+        if self.known.is_empty() && !self.is_always_on {
+            return;
+        }
+        for object in objects {
+            let metadata = &object["metadata"];
+            if metadata["labels"][SWITCH] != "disabled" && metadata["annotations"][SWITCH] != "disabled" {
+                self.within(pattern, object);
+            }
+        }
     }
 
     fn within(&self, pattern: &Regex, value: &mut Value) {
@@ -40,33 +43,37 @@ impl Variables {
             Value::Object(map) => {
                 *map = std::mem::take(map)
                     .into_iter()
-                    .map(|(key, own)| (self.text(pattern, &key), own))
+                    .map(|(key, child)| (self.text(pattern, &key), child))
                     .collect();
-                map.values_mut().for_each(|own| self.within(pattern, own));
+                map.values_mut().for_each(|child| self.within(pattern, child));
             }
             Value::String(written) if written.contains('$') => {
                 let text = self.text(pattern, written);
                 // Flux edits the YAML text, where such a string has no quotes, so `${PORT}` becomes a number.
                 let is_retyped = written.contains("${") && is_plain(written);
-                let read = is_retyped.then(|| values::parse("", &format!("value: {text}")).ok()).flatten();
-                *value = read.map_or(text.into(), |mut read| read["value"].take());
+                if is_retyped && let Ok(mut read) = values::parse("", &format!("value: {text}")) {
+                    *value = read["value"].take();
+                } else {
+                    *value = text.into();
+                }
             }
             _ => {}
         }
     }
 
     fn text(&self, pattern: &Regex, written: &str) -> String {
-        let replacement = |found: &Captures<'_>| {
-            let Some(name) = found.get(1) else { return "$".to_owned() };
-            let known = self.known.get(name.as_str()).map(String::as_str);
-            let unknown = if self.are_incomplete && known.is_none() { &found[0] } else { "" };
-            known
-                .filter(|own| !own.is_empty())
-                .or(found.get(2).map(|default| default.as_str()))
-                .unwrap_or(unknown)
-                .to_owned()
-        };
-        pattern.replace_all(written, replacement).into_owned()
+        pattern.replace_all(written, |found: &Captures<'_>| self.replacement(found)).into_owned()
+    }
+
+    /// What stands for `${NAME}`, `${NAME:=default}` or `$$`.
+    fn replacement(&self, found: &Captures<'_>) -> String {
+        let Some(name) = found.get(1) else { return "$".to_owned() };
+        match (self.known.get(name.as_str()), found.get(2)) {
+            (Some(value), _) if !value.is_empty() => value.clone(),
+            (_, Some(default)) => default.as_str().to_owned(),
+            (None, None) if self.are_incomplete => found[0].to_owned(),
+            _ => String::new(),
+        }
     }
 }
 

@@ -82,7 +82,7 @@ fn writes_through(setting: &Setting, merged: &Value, inline: &Value) -> bool {
     parents.any(|parent| values::get(inline, parent).is_object() && !values::get(merged, parent).is_object())
 }
 
-/// `None`, and a gap, if only the cluster has it.
+/// The data of the ConfigMap or Secret that a reference names. `None`, and a gap, if only the cluster has it.
 pub fn data(
     reference: &Value,
     view: ClusterView<'_>,
