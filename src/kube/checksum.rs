@@ -10,7 +10,7 @@ fn hexadecimal(digest: Digest) -> String {
     digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Of several parts, and of where each ends.
+/// A checksum of several parts. It covers where each ends, so `ab, c` differs from `a, bc`.
 #[derive(Clone)]
 pub struct Checksum(Context);
 

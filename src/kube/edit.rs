@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::{Field, ObjectId};
 use crate::yaml::Data;
 
+/// One JSON Patch operation on one object.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Edit {
     pub object: ObjectId,
@@ -61,13 +62,16 @@ impl Field<'_> {
     pub fn merge(self, changes: Value) -> Vec<Edit> {
         match changes {
             Value::Object(changes) if self.json().is_object() => {
-                let change = |(key, value): (String, Value)| match (self.get(&key), value) {
-                    (child, Value::Null) if child.is_written() => child.remove(),
-                    (_, Value::Null) => Vec::new(),
-                    (child, value) if child.is_written() => child.merge(value),
-                    (_, value) => self.add(&key, without_nulls(value)),
-                };
-                changes.into_iter().flat_map(change).collect()
+                let mut edits = Vec::new();
+                for (key, value) in changes {
+                    edits.extend(match (self.get(&key), value) {
+                        (child, Value::Null) if child.is_written() => child.remove(),
+                        (_, Value::Null) => continue,
+                        (child, value) if child.is_written() => child.merge(value),
+                        (_, value) => self.add(&key, without_nulls(value)),
+                    });
+                }
+                edits
             }
             same if *self.json() == same => Vec::new(),
             other => self.replace(without_nulls(other)),
@@ -95,11 +99,14 @@ impl Field<'_> {
 
     fn edit(self, operation: PatchOperation) -> Vec<Edit> {
         // An absent field has its ancestor's path, which must not be overwritten.
+        if !self.is_written() {
+            return Vec::new();
+        }
         let path = operation.path().as_str();
         let is_public = ["/metadata/", "/type", "/immutable"].iter().any(|start| path.starts_with(start))
             || path == "/metadata";
         let is_secret = self.object.kind_name == "Secret" && !is_public;
-        Vec::from_iter(self.is_written().then_some(Edit { object: self.object.id, operation, is_secret }))
+        vec![Edit { object: self.object.id, operation, is_secret }]
     }
 }
 

@@ -16,6 +16,7 @@ pub struct Place {
     pub pointer: String,
 }
 
+/// A value in an object, or the place where an absent one would be.
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
     pub object: &'a Object<'a>,
@@ -64,7 +65,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn present(self) -> Option<Self> {
-        self.exists().then_some(self)
+        if self.exists() { Some(self) } else { None }
     }
 
     /// A string that is not empty.
@@ -105,7 +106,10 @@ impl<'a> Field<'a> {
 
     /// Its text in the input, and the column at which it starts a line, if it does.
     pub fn as_written(self) -> Option<(&'a str, Option<usize>)> {
-        let (document, base) = self.object.home.filter(|_| self.written)?;
+        if !self.written {
+            return None;
+        }
+        let (document, base) = self.object.home?;
         document.written(&format!("{base}{}", self.place().pointer))
     }
 

@@ -27,6 +27,7 @@ pub fn may_be_same(one: Namespace<'_>, other: Namespace<'_>) -> bool {
 /// The objects that share an identity, and whether they differ.
 type Copies<'a> = (Vec<&'a Object<'a>>, bool);
 
+/// The objects of a render, with tables to look them up. The rarer tables are built on first use.
 pub struct Index<'a> {
     pub objects: &'a [Object<'a>],
     pub release_namespace: Namespace<'a>,
@@ -98,24 +99,30 @@ impl<'a> Index<'a> {
         name: &'a str,
     ) -> impl Iterator<Item = &'a Object<'a>> + Clone {
         let namesakes = self.named(name);
-        let written = |wanted: Namespace<'a>| {
-            let index = || group(self.objects.iter().map(|object| ((object.namespace, object.name), object)));
-            let near = match namesakes.len() {
-                ..=FEW_NAMESAKES => namesakes,
-                _ => members(self.by_written_identity.get_or_init(index), &(wanted, name)),
-            };
-            near.iter().filter(move |object| object.namespace == wanted)
-        };
-        let exact = namespace.is_some().then(|| written(namespace));
-        let unplaced = may_be_same(namespace, self.release_namespace).then(|| written(None));
-        let placed =
-            namespace.is_none().then(|| namesakes.iter().filter(|object| object.namespace.is_some()));
-        exact
-            .into_iter()
-            .flatten()
-            .chain(unplaced.into_iter().flatten())
-            .chain(placed.into_iter().flatten())
-            .copied()
+        let exact = if namespace.is_some() { self.narrowed(namesakes, namespace, name) } else { &[] };
+        let may_be_the_releases = may_be_same(namespace, self.release_namespace);
+        let unplaced = if may_be_the_releases { self.narrowed(namesakes, None, name) } else { &[] };
+        let placed = if namespace.is_none() { namesakes } else { &[] };
+        let exact = exact.iter().filter(move |object| object.namespace == namespace);
+        let unplaced = unplaced.iter().filter(|object| object.namespace.is_none());
+        let placed = placed.iter().filter(|object| object.namespace.is_some());
+        exact.chain(unplaced).chain(placed).copied()
+    }
+
+    /// A short list that holds at least those of the namesakes that state this namespace.
+    fn narrowed<'s>(
+        &'s self,
+        namesakes: &'s [&'a Object<'a>],
+        namespace: Namespace<'a>,
+        name: &'a str,
+    ) -> &'s [&'a Object<'a>] {
+        if namesakes.len() <= FEW_NAMESAKES {
+            return namesakes;
+        }
+        let index = self.by_written_identity.get_or_init(|| {
+            group(self.objects.iter().map(|object| ((object.namespace, object.name), object)))
+        });
+        members(index, &(namespace, name))
     }
 
     pub fn find_where(
@@ -141,12 +148,12 @@ impl<'a> Index<'a> {
         name: &'a str,
         is_wanted: impl Fn(&Object<'a>) -> bool,
     ) -> Option<&'a Object<'a>> {
-        self.find_where(namespace, name, &is_wanted).or_else(|| {
-            let was_there = |object: &&'a Object<'a>| {
-                may_be_same(self.namespace(object), namespace)
-                    || object.previous_namespaces().any(|previous| Some(previous) == namespace)
-            };
-            self.once_named(name).iter().copied().filter(|object| is_wanted(object)).find(was_there)
+        if let Some(found) = self.find_where(namespace, name, &is_wanted) {
+            return Some(found);
+        }
+        self.once_named(name).iter().copied().filter(|object| is_wanted(object)).find(|object| {
+            may_be_same(self.namespace(object), namespace)
+                || object.previous_namespaces().any(|previous| Some(previous) == namespace)
         })
     }
 
@@ -171,36 +178,35 @@ impl<'a> Index<'a> {
     }
 
     fn identity(&self, object: &'a Object<'a>) -> impl Hash + Eq + use<'a> {
-        let namespace = self.namespace(object).filter(|_| !object.is_cluster_wide());
+        let namespace = if object.is_cluster_wide() { None } else { self.namespace(object) };
         (object.name, object.kind_name, object.group(), namespace, object.is_hook())
     }
 
     fn identities(&self) -> &HashMap<ObjectId, Rc<Copies<'a>>> {
         self.copies.get_or_init(|| {
-            let may_repeat = |all: &[&Object<'a>]| {
-                all.len() > FEW_NAMESAKES
-                    || (1..all.len())
-                        .any(|at| all[..at].iter().any(|other| other.kind_name == all[at].kind_name))
-            };
             let namesakes = self.by_name.iter().filter(|(name, all)| !name.is_empty() && may_repeat(all));
-            let all = group(
-                namesakes.flat_map(|(_, all)| all.iter()).map(|object| (self.identity(object), *object)),
-            );
-            let judged = |copies: Vec<&'a Object<'a>>| {
+            let suspects = namesakes.flat_map(|(_, all)| all.iter());
+            let mut by_object = HashMap::default();
+            for copies in group(suspects.map(|object| (self.identity(object), *object))).into_values() {
+                if copies.len() == 1 {
+                    continue;
+                }
                 let differ = copies.iter().any(|other| other.value != copies[0].value);
-                let shared = Rc::new((copies.clone(), differ));
-                copies.into_iter().map(move |copy| (copy.id, Rc::clone(&shared)))
-            };
-            all.into_values()
-                .filter(|copies| copies.len() > 1)
-                .flat_map(|copies| judged(copies.into_vec()))
-                .collect()
+                let shared = Rc::new((copies.into_vec(), differ));
+                for copy in &shared.0 {
+                    by_object.insert(copy.id, Rc::clone(&shared));
+                }
+            }
+            by_object
         })
     }
 
     /// In a dump of a cluster, the object of the input that made this one and would undo an edit.
     pub fn owner(&self, object: &'a Object<'a>) -> Option<&'a Object<'a>> {
-        let references = object.is_owned.then(|| object.root().at(&["metadata", "ownerReferences"]))?;
+        if !object.is_owned {
+            return None;
+        }
+        let references = object.root().at(&["metadata", "ownerReferences"]);
         references.items().find_map(|reference| {
             let mut namesakes = self.named(reference.get("name").str()?).iter().copied();
             namesakes.find(|owner| {
@@ -215,4 +221,13 @@ impl<'a> Index<'a> {
     pub fn is_folded(&self, object: &'a Object<'a>) -> bool {
         object.kind == Kind::Workload && self.owner(object).is_some_and(|owner| owner.kind.has_pods())
     }
+}
+
+/// Whether two of these objects of one name may be of one kind too.
+fn may_repeat(namesakes: &[&Object<'_>]) -> bool {
+    if namesakes.len() > FEW_NAMESAKES {
+        return true;
+    }
+    (1..namesakes.len())
+        .any(|at| namesakes[..at].iter().any(|other| other.kind_name == namesakes[at].kind_name))
 }

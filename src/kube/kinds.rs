@@ -54,6 +54,7 @@ impl Kind {
     }
 }
 
+/// Whether the objects of a kind live in a namespace.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Scope {
@@ -62,6 +63,7 @@ pub enum Scope {
     Cluster,
 }
 
+/// What a row of the policies says of one or more kinds.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct KindRow {
@@ -83,6 +85,7 @@ pub struct KindRow {
     pub deploys: bool,
 }
 
+/// Every kind that a row describes.
 #[derive(Debug, Default)]
 pub struct Kinds {
     rows: Vec<KindRow>,
@@ -102,14 +105,14 @@ impl Kinds {
 
     /// Whether a kind's bare name means the kind of this group: `Service` does not mean Knative's.
     pub fn is_meant_by(&self, kind: &str, group: &str) -> bool {
-        self.row(None, kind).is_none_or(|known| known.group.iter().any(|own| own == group))
+        self.row(None, kind).is_none_or(|known| known.group.iter().any(|listed| listed == group))
     }
 
     /// With no group, the first kind of that name.
     pub fn row(&self, group: Option<&str>, kind: &str) -> Option<&KindRow> {
         let mut rows = self.by_name.get(kind)?.iter().map(|&index| &self.rows[index]);
         match group {
-            Some(group) => rows.rfind(|row| row.group.iter().any(|own| own == group)),
+            Some(group) => rows.rfind(|row| row.group.iter().any(|listed| listed == group)),
             None => rows.next(),
         }
     }

@@ -22,7 +22,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn annotations(&'a self) -> Option<Field<'a>> {
-        self.is_annotated.then(|| self.root().at(&["metadata", "annotations"]))
+        if self.is_annotated { Some(self.root().at(&["metadata", "annotations"])) } else { None }
     }
 
     pub fn annotation(&'a self, key: &str) -> Field<'a> {
@@ -45,8 +45,10 @@ impl<'a> Object<'a> {
 
     /// Absent unless this is a workload.
     pub fn pod_template(&'a self) -> Option<Field<'a>> {
-        let row = self.row.filter(|_| self.kind == Kind::Workload)?;
-        let template = match &row.pod_template {
+        if self.kind != Kind::Workload {
+            return None;
+        }
+        let template = match &self.row?.pod_template {
             Some(keys) => keys.iter().fold(self.root(), |field, key| field.get(key)),
             None => self.spec().get("template"),
         };

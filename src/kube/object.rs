@@ -19,6 +19,7 @@ pub type ObjectId = usize;
 /// Added to the id of an object of the previous render, wherever the two renders' ids meet.
 pub const PREVIOUS: ObjectId = usize::MAX / 2 + 1;
 
+/// What names an object, in a form that outlives its render.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Identity {
@@ -46,6 +47,7 @@ impl fmt::Display for Identity {
     }
 }
 
+/// An object, with the fields that most code asks for already read.
 pub struct Object<'a> {
     pub id: ObjectId,
     pub kind: Kind,
@@ -99,8 +101,7 @@ impl<'a> Object<'a> {
 
     /// With nothing known of its kind.
     pub fn bare(value: &'a Data) -> Self {
-        let text = |map: &'a Data, key: &str| map.get(key).and_then(Data::as_str).unwrap_or_default();
-        let (api_version, kind_name) = (text(value, "apiVersion"), text(value, "kind"));
+        let (api_version, kind_name) = (text_at(value, "apiVersion"), text_at(value, "kind"));
         let metadata = value.get("metadata").unwrap_or(Data::NULL);
         Self {
             id: 0,
@@ -112,8 +113,8 @@ impl<'a> Object<'a> {
             deployer: None,
             api_version,
             kind_name,
-            name: text(metadata, "name"),
-            namespace: Some(text(metadata, "namespace")).filter(|name| !name.is_empty()),
+            name: text_at(metadata, "name"),
+            namespace: Some(text_at(metadata, "namespace")).filter(|name| !name.is_empty()),
             value,
             is_encrypted: !value["sops"].is_null(),
             is_annotated: metadata.get("annotations").is_some(),
@@ -206,6 +207,10 @@ impl<'a> Object<'a> {
     pub(super) fn pointer_to(&self, value: &'a Data) -> String {
         self.paths.pointer(self.value, value)
     }
+}
+
+fn text_at<'a>(map: &'a Data, key: &str) -> &'a str {
+    map.get(key).and_then(Data::as_str).unwrap_or_default()
 }
 
 /// Group and version. The core group is empty.

@@ -9,9 +9,12 @@ use crate::yaml::{Data, push_step};
 
 /// An object that is asked more often gets an index.
 const MOST_SEARCHES: u8 = 16;
+/// Enough for most pointers, so that building one allocates once.
+const USUAL_POINTER_BYTES: usize = 64;
 
 type Parents<'a> = HashMap<*const Data, (&'a Data, Step<'a>)>;
 
+/// Finds the JSON Pointers of values within one object.
 #[derive(Default)]
 pub struct Paths<'a> {
     searches: Cell<u8>,
@@ -37,7 +40,7 @@ impl<'a> Paths<'a> {
                 value = parent;
             }
         }
-        let mut pointer = String::with_capacity(64);
+        let mut pointer = String::with_capacity(USUAL_POINTER_BYTES);
         for step in upwards.iter().rev() {
             match step {
                 Step::Key(key) => push_step(&mut pointer, key),

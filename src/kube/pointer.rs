@@ -8,8 +8,10 @@ use super::edit::Edit;
 use super::field::Field;
 use crate::yaml;
 
+/// A user's row may hold any path, and following one recurses once a step.
 const MAX_STEPS: usize = 32;
 
+/// A path in a row, such as `/spec/rules/*/host`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Pointer {
@@ -105,6 +107,11 @@ impl Pointer {
 }
 
 fn child<'a>(field: Field<'a>, step: &str) -> Field<'a> {
-    let item = field.json().is_array().then(|| field.items().nth(step.parse().ok()?)).flatten();
-    item.unwrap_or_else(|| field.get(step))
+    if field.json().is_array()
+        && let Ok(index) = step.parse()
+        && let Some(item) = field.items().nth(index)
+    {
+        return item;
+    }
+    field.get(step)
 }

@@ -17,6 +17,7 @@ use crate::yaml::{self, Budget, Data, Document, Encoding, LineIndex, ReadError};
 
 const HELM_4_TEMPLATE: &str = "postrenderer.helm.sh/postrender-filename";
 
+/// One file, or the output of one renderer.
 #[derive(Debug, Clone)]
 struct Stream {
     name: String,
@@ -30,6 +31,7 @@ struct Stream {
     deployer: Option<Identity>,
 }
 
+/// Where an object is written.
 #[derive(Debug, Clone)]
 struct Home {
     document: usize,
@@ -62,7 +64,10 @@ pub struct Unreadable {
 impl fmt::Display for Unreadable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}: {}", self.file, self.line, self.column, self.cause)?;
-        self.template.iter().try_for_each(|template| write!(f, " (in {template})"))
+        match &self.template {
+            Some(template) => write!(f, " (in {template})"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -94,7 +99,9 @@ impl Render {
         let unreadable =
             errors.into_iter().map(|(index, error)| describe(name, &documents[index], error)).collect();
         self.documents.reserve(documents.len());
-        documents.into_iter().for_each(|document| self.push(self.streams.len() - 1, document));
+        for document in documents {
+            self.push(self.streams.len() - 1, document);
+        }
         Ok(unreadable)
     }
 
@@ -111,13 +118,13 @@ impl Render {
         for index in objects.map(|object| release.home(object).0) {
             let (stream, document) = &release.documents[index];
             if last_stream.replace(*stream) != Some(*stream) {
-                let Stream { name, encoding, namespace: own, .. } = &release.streams[*stream];
+                let Stream { name, encoding, namespace: stated, .. } = &release.streams[*stream];
                 self.streams.push(Stream {
                     name: name.clone(),
                     encoding: *encoding,
                     documents: Vec::new(),
                     unedited: None,
-                    namespace: own.clone().or(namespace.map(str::to_owned)),
+                    namespace: stated.clone().or(namespace.map(str::to_owned)),
                     deployer: deployer.cloned(),
                 });
             }
@@ -148,26 +155,24 @@ impl Render {
     pub fn objects<'a>(&'a self, kinds: &'a Kinds) -> Vec<Object<'a>> {
         // Objects share one copy of the texts that are compared most, which then stays in the CPU's cache.
         let mut texts: HashSet<&'a str> = HashSet::default();
-        let mut shared = |text: &'a str| {
-            texts.get(text).copied().unwrap_or_else(|| {
-                texts.insert(text);
-                text
-            })
-        };
-        let object = |(id, home): (ObjectId, &'a Home)| {
+        let mut objects = Vec::with_capacity(self.homes.len());
+        for (id, home) in self.homes.iter().enumerate() {
+            let (stream, document) = &self.documents[home.document];
+            let stream = &self.streams[*stream];
             let mut object = Object::bare(self.value(id));
-            (object.id, object.home) = (id, Some((self.document(home.document), home.pointer.as_str())));
-            (object.api_version, object.kind_name) = (shared(object.api_version), shared(object.kind_name));
-            object.namespace = object.namespace.map(&mut shared);
-            let (mut object, stream) =
-                (object.described(kinds), &self.streams[self.documents[home.document].0]);
+            object.id = id;
+            object.home = Some((document, home.pointer.as_str()));
+            object.api_version = interned(&mut texts, object.api_version);
+            object.kind_name = interned(&mut texts, object.kind_name);
+            object.namespace = object.namespace.map(|namespace| interned(&mut texts, namespace));
+            let mut object = object.described(kinds);
             if object.namespace.is_none() && !object.is_cluster_wide() {
                 object.namespace = stream.namespace.as_deref();
             }
             object.deployer = stream.deployer.as_ref();
-            object
-        };
-        self.homes.iter().enumerate().map(object).collect()
+            objects.push(object);
+        }
+        objects
     }
 
     /// Its objects, then those of `context` that it does not replace.
@@ -178,14 +183,15 @@ impl Render {
         namespace: Option<&'a str>,
     ) -> Vec<Object<'a>> {
         let mut objects = self.objects(kinds);
-        let key = |object: &Object<'a>| (object.group(), object.kind_name, object.name);
-        let home = |object: &Object<'a>| object.namespace.or(namespace).filter(|_| !object.is_cluster_wide());
-        let own = objects.iter().filter(|_| context.object_count() > 0);
-        let mut seen = group(own.map(|object| (key(object), home(object))));
+        if context.object_count() == 0 {
+            return objects;
+        }
+        let mut seen = group(objects.iter().map(|object| name_and_namespace(object, namespace)));
         for mut object in context.objects(kinds) {
-            let homes = seen.entry(key(&object)).or_default();
-            if !homes.iter().any(|own| may_be_same(*own, home(&object))) {
-                homes.push(home(&object));
+            let (name, home) = name_and_namespace(&object, namespace);
+            let homes = seen.entry(name).or_default();
+            if !homes.iter().any(|taken| may_be_same(*taken, home)) {
+                homes.push(home);
                 (object.id, object.is_context) = (objects.len(), true);
                 objects.push(object);
             }
@@ -297,7 +303,7 @@ impl Render {
         let identity = Identity::of(self.document(last).value());
         let is_list =
             identity.kind == "ResourceList" && identity.api_version.starts_with("config.kubernetes.io/");
-        is_list.then_some(last)
+        if is_list { Some(last) } else { None }
     }
 
     /// Puts a new object last in the stream that holds `beside`.
@@ -350,14 +356,14 @@ impl Render {
     /// The chart file that an object came from, as Helm 3, Helm 4 or Kustomize records it.
     pub fn template(&self, object: ObjectId) -> Option<&str> {
         let annotations = &self.value(object)["metadata"]["annotations"];
-        let origin = || {
-            annotations["config.kubernetes.io/origin"]
-                .as_str()?
-                .lines()
-                .find_map(|line| line.strip_prefix("path: "))
-        };
-        let source = || source_comment(self.document(self.home(object).0).text());
-        annotations[HELM_4_TEMPLATE].as_str().or_else(source).or_else(origin)
+        if let Some(template) = annotations[HELM_4_TEMPLATE].as_str() {
+            return Some(template);
+        }
+        if let Some(source) = source_comment(self.document(self.home(object).0).text()) {
+            return Some(source);
+        }
+        let origin = annotations["config.kubernetes.io/origin"].as_str()?;
+        origin.lines().find_map(|line| line.strip_prefix("path: "))
     }
 
     /// Takes the text as it stands for what was read, so that only later edits count as such.
@@ -387,12 +393,28 @@ impl Render {
     fn texts(&self, stream: usize) -> impl Iterator<Item = &str> {
         let Stream { unedited, documents, .. } = &self.streams[stream];
         let mut line_end = "";
-        let edited = documents.iter().filter(|_| unedited.is_none()).flat_map(move |&index| {
+        let documents = if unedited.is_none() { documents.as_slice() } else { &[] };
+        let edited = documents.iter().flat_map(move |&index| {
             let document = self.document(index);
             [std::mem::replace(&mut line_end, document.missing_line_end()), document.text()]
         });
         unedited.iter().map(|text| text.as_str()).chain(edited)
     }
+}
+
+/// The first copy of this text that `texts` has seen.
+fn interned<'a>(texts: &mut HashSet<&'a str>, text: &'a str) -> &'a str {
+    if let Some(known) = texts.get(text) {
+        return known;
+    }
+    texts.insert(text);
+    text
+}
+
+/// An object's group, kind and name, and the namespace that it will be in.
+fn name_and_namespace<'a>(object: &Object<'a>, default: Option<&'a str>) -> ([&'a str; 3], Option<&'a str>) {
+    let namespace = if object.is_cluster_wide() { None } else { object.namespace.or(default) };
+    ([object.group(), object.kind_name, object.name], namespace)
 }
 
 fn collect_homes(value: &Data, document: usize, pointer: String, homes: &mut Vec<Home>) {
@@ -408,26 +430,30 @@ fn collect_homes(value: &Data, document: usize, pointer: String, homes: &mut Vec
 }
 
 fn source_comment(text: &str) -> Option<&str> {
+    // Helm writes the comment right after the `---`, so the rest of a large document need not be read.
     const HEAD_BYTES: usize = 1024;
+    const HEAD_LINES: usize = 4;
     text[..text.floor_char_boundary(HEAD_BYTES)]
         .lines()
-        .take(4)
+        .take(HEAD_LINES)
         .find_map(|line| line.trim_start_matches('\u{feff}').strip_prefix("# Source: "))
         .map(str::trim)
+}
+
+/// Helm 4's annotation, from the text of a document that cannot be parsed.
+fn template_annotation(text: &str) -> Option<&str> {
+    let (_, rest) = text.split_once(HELM_4_TEMPLATE)?;
+    Some(rest.lines().next()?.trim_matches([':', ' ', '\'', '"']))
 }
 
 fn describe(file: &str, document: &Document, error: ReadError) -> Unreadable {
     let text = document.text();
     let (line, column) = document.position(&LineIndex::new(text), error.offset);
-    let annotated = || {
-        let (_, rest) = text.split_once(HELM_4_TEMPLATE)?;
-        Some(rest.lines().next()?.trim_matches([':', ' ', '\'', '"']))
-    };
     Unreadable {
         file: file.to_owned(),
         line,
         column,
-        template: source_comment(text).or_else(annotated).map(str::to_owned),
+        template: source_comment(text).or_else(|| template_annotation(text)).map(str::to_owned),
         cause: error.cause,
         past_limit: error.past_limit,
         names_a_kind: text.contains("apiVersion") && text.contains("kind"),

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Field;
 
+/// The labels of an object or a pod, or those that a selector demands.
 #[derive(Debug, Clone, Default)]
 pub struct Labels<'a> {
     pub pairs: Vec<(&'a str, Cow<'a, str>)>,
@@ -20,7 +21,7 @@ impl<'a> Labels<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.pairs.iter().find(|(own, _)| *own == key).map(|(_, value)| value.as_ref())
+        self.pairs.iter().find(|(name, _)| *name == key).map(|(_, value)| value.as_ref())
     }
 
     /// Only the labels whose keys pass.
@@ -37,7 +38,7 @@ impl<'a> Labels<'a> {
     }
 
     pub fn has_value(&self, value: &str) -> bool {
-        self.pairs.iter().any(|(_, own)| own == value)
+        self.pairs.iter().any(|(_, written)| written == value)
     }
 }
 
@@ -49,6 +50,7 @@ enum Operator {
     DoesNotExist,
 }
 
+/// An item of `matchExpressions`.
 #[derive(Debug, Clone)]
 struct Expression<'a> {
     key: &'a str,
@@ -57,6 +59,33 @@ struct Expression<'a> {
     values: Vec<Cow<'a, str>>,
 }
 
+impl<'a> Expression<'a> {
+    fn of(term: Field<'a>) -> Self {
+        let operator = match term.get("operator").str() {
+            Some("In") => Some(Operator::In),
+            Some("NotIn") => Some(Operator::NotIn),
+            Some("Exists") => Some(Operator::Exists),
+            Some("DoesNotExist") => Some(Operator::DoesNotExist),
+            _ => None,
+        };
+        let values = term.get("values").items().filter_map(Field::text).collect();
+        Self { key: term.get("key").str().unwrap_or_default(), operator, values }
+    }
+
+    fn matches(&self, labels: &Labels<'_>) -> bool {
+        let value = labels.get(self.key);
+        let is_listed = value.is_some_and(|value| self.values.iter().any(|listed| listed == value));
+        match self.operator {
+            Some(Operator::In) => is_listed || labels.runtime_keys.contains(&self.key),
+            Some(Operator::NotIn) => !is_listed,
+            Some(Operator::Exists) => value.is_some() || labels.runtime_keys.contains(&self.key),
+            Some(Operator::DoesNotExist) => value.is_none(),
+            None => false,
+        }
+    }
+}
+
+/// A label selector, in either of the forms that Kubernetes has.
 #[derive(Debug, Clone)]
 pub struct Selector<'a> {
     pub labels: Labels<'a>,
@@ -71,20 +100,9 @@ impl<'a> Selector<'a> {
 
     /// A selector with `matchLabels` and `matchExpressions`. An empty one matches everything.
     pub fn of(selector: Field<'a>) -> Self {
-        let expression = |term: Field<'a>| Expression {
-            key: term.get("key").str().unwrap_or_default(),
-            operator: match term.get("operator").str() {
-                Some("In") => Some(Operator::In),
-                Some("NotIn") => Some(Operator::NotIn),
-                Some("Exists") => Some(Operator::Exists),
-                Some("DoesNotExist") => Some(Operator::DoesNotExist),
-                _ => None,
-            },
-            values: term.get("values").items().filter_map(Field::text).collect(),
-        };
         Self {
             labels: Labels::of(selector.get("matchLabels")),
-            expressions: selector.get("matchExpressions").items().map(expression).collect(),
+            expressions: selector.get("matchExpressions").items().map(Expression::of).collect(),
         }
     }
 
@@ -117,19 +135,8 @@ impl<'a> Selector<'a> {
     }
 
     pub fn matches(&self, labels: &Labels<'_>) -> bool {
-        let is_runtime = |key: &str| labels.runtime_keys.contains(&key);
-        let holds = |term: &Expression<'_>| {
-            let value = labels.get(term.key);
-            let listed = value.is_some_and(|value| term.values.iter().any(|own| own == value));
-            match term.operator {
-                Some(Operator::In) => listed || is_runtime(term.key),
-                Some(Operator::NotIn) => !listed,
-                Some(Operator::Exists) => value.is_some() || is_runtime(term.key),
-                Some(Operator::DoesNotExist) => value.is_none(),
-                None => false,
-            }
-        };
-        self.labels.pairs.iter().all(|(key, value)| labels.get(key) == Some(value) || is_runtime(key))
-            && self.expressions.iter().all(holds)
+        let mut demanded = self.labels.pairs.iter();
+        demanded.all(|(key, value)| labels.get(key) == Some(value) || labels.runtime_keys.contains(key))
+            && self.expressions.iter().all(|term| term.matches(labels))
     }
 }

@@ -8,6 +8,7 @@ const SMALLEST_SKIMMED_BYTES: usize = 1024;
 const DEFINITION: &str = "CustomResourceDefinition";
 const SCHEMAS: Skip = Skip { key: "openAPIV3Schema", count_unneeded: blank_schemas };
 
+/// How much of a stream is parsed at once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Depth<'k> {
     Everything,
@@ -17,13 +18,19 @@ pub enum Depth<'k> {
 
 /// The errors, each with its document's index. Reading stops at the first that is past a limit.
 pub fn read(documents: &mut [Document], depth: Depth<'_>, budget: &Budget) -> Vec<(usize, ReadError)> {
-    let is_definition = |kind: &String| kind == "*" || kind.eq_ignore_ascii_case(DEFINITION);
-    let skims = matches!(depth, Depth::Needed(kinds) if !kinds.iter().any(is_definition));
-    let mut errors: Vec<(usize, ReadError)> = Vec::new();
+    let skims = match depth {
+        Depth::Everything => false,
+        Depth::Needed(kinds) => {
+            !kinds.iter().any(|kind| kind == "*" || kind.eq_ignore_ascii_case(DEFINITION))
+        }
+    };
+    let mut errors = Vec::new();
     for (index, document) in documents.iter_mut().enumerate() {
-        let skip = (skims && is_large_definition(document.text())).then_some(&SCHEMAS);
-        errors.extend(document.read_skipping(skip, budget).err().map(|error| (index, error)));
-        if errors.last().is_some_and(|(_, error)| error.past_limit) {
+        let skip = if skims && is_large_definition(document.text()) { Some(&SCHEMAS) } else { None };
+        let Err(error) = document.read_skipping(skip, budget) else { continue };
+        let is_past_limit = error.past_limit;
+        errors.push((index, error));
+        if is_past_limit {
             break;
         }
     }
@@ -43,6 +50,8 @@ fn blank_schemas(value: &Data) -> usize {
     }
     let spec = &value["spec"];
     let holders = spec["versions"].items().iter().map(|version| &version["schema"]);
-    let is_blank = |holder: &&Data| holder.get(SCHEMAS.key).is_some_and(Data::is_null);
-    holders.chain([&spec["validation"]]).filter(is_blank).count()
+    holders
+        .chain([&spec["validation"]])
+        .filter(|holder| holder.get(SCHEMAS.key).is_some_and(Data::is_null))
+        .count()
 }
