@@ -4,6 +4,7 @@ use super::custom::{self, Unchecked};
 use super::shape::{self, Departure};
 use crate::kube::Index;
 
+/// What the API server would refuse in a render, and what could not be checked.
 pub struct Answer<'a> {
     /// In the order of their objects.
     pub departures: Vec<Departure<'a>>,

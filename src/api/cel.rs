@@ -25,13 +25,12 @@ const REPEATED: &str = "kubemend repeated";
 
 pub fn environment() -> Arc<Env> {
     static SHARED: OnceLock<Arc<Env>> = OnceLock::new();
-    let build = || {
+    Arc::clone(SHARED.get_or_init(|| {
         let mut env = Env::stdlib().with_optional_support(true);
         // The extension adds nothing that the standard library has, so this cannot fail.
         let _ = env.add_extension(cel::extensions::strings);
         Arc::new(env)
-    };
-    Arc::clone(SHARED.get_or_init(build))
+    }))
 }
 
 /// The cost of the evaluation so far. Its clones share it.

@@ -18,6 +18,7 @@ pub enum Stakes {
     Upgrade,
 }
 
+/// What is at stake in editing some fields.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct FieldRow {

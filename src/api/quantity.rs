@@ -51,11 +51,16 @@ fn factor(unit: &str) -> Option<f64> {
     Some(10_f64.powi(power))
 }
 
+/// Keeps a float that lies a hair above a whole thousandth from being rounded up to the next.
+const ROUNDING_ERROR: f64 = 1e-12;
+
 /// The server rounds a resource up to a thousandth before it compares.
 pub fn exceeds(one: f64, other: f64) -> bool {
-    const ROUNDING_ERROR: f64 = 1e-12;
-    let thousandths = |value: f64| (value * 1000.0 * (1.0 - ROUNDING_ERROR)).ceil();
     thousandths(one) > thousandths(other) + thousandths(other).abs() * ROUNDING_ERROR
+}
+
+fn thousandths(value: f64) -> f64 {
+    (value * 1000.0 * (1.0 - ROUNDING_ERROR)).ceil()
 }
 
 #[cfg(test)]

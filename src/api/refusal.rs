@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::syntax::Syntax;
 use crate::kube::Field;
 
+/// One value that the API server refuses, and what it would take instead.
 pub struct Refusal<'a> {
     /// The refused value. A missing one is not written, or is empty.
     pub at: Field<'a>,
@@ -16,6 +17,7 @@ pub struct Refusal<'a> {
     pub lifted_in: Option<&'static str>,
 }
 
+/// Whether a value is wrong, is lacking, or clashes with another.
 #[derive(Clone, Copy)]
 pub enum Class<'a> {
     Invalid,

@@ -10,6 +10,7 @@ use super::schema::Schema;
 use crate::kube::{Object, Pointer};
 use crate::yaml::Data;
 
+/// API versions of some kinds that one version of Kubernetes stopped serving, and their successor.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Removal {
@@ -34,6 +35,7 @@ pub struct Removal {
     pub by_hand: Option<String>,
 }
 
+/// The kinds whose fields must be rewritten for the successor.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Reshape {
@@ -48,11 +50,13 @@ static REMOVALS: LazyLock<Vec<Removal>> = LazyLock::new(|| {
 
 impl Removal {
     pub fn of(object: &Object<'_>) -> Option<&'static Self> {
-        let applies = |row: &&Self| {
-            row.api_versions.iter().any(|own| own == object.api_version)
-                && row.kinds.iter().any(|own| own == object.kind_name)
-        };
-        if is_prerelease(object.api_version) { REMOVALS.iter().find(applies) } else { None }
+        if !is_prerelease(object.api_version) {
+            return None;
+        }
+        REMOVALS.iter().find(|row| {
+            row.api_versions.iter().any(|version| version == object.api_version)
+                && row.kinds.iter().any(|kind| kind == object.kind_name)
+        })
     }
 
     /// Its own, or the successor's, which has its fields but for `drops`.
@@ -79,11 +83,16 @@ mod tests {
         for row in REMOVALS.iter() {
             assert!(
                 parse_version(&row.removed_in).is_some()
-                    && row.api_versions.iter().all(|own| is_prerelease(own))
+                    && row.api_versions.iter().all(|version| is_prerelease(version))
             );
-            let is_served =
-                |successor: &String| row.kinds.iter().all(|kind| Schema::of_kind(successor, kind).is_some());
-            assert!(row.successor.as_ref().map_or(row.by_hand.is_some(), is_served), "{:?}", row.kinds);
+            match &row.successor {
+                Some(successor) => assert!(
+                    row.kinds.iter().all(|kind| Schema::of_kind(successor, kind).is_some()),
+                    "{:?}",
+                    row.kinds
+                ),
+                None => assert!(row.by_hand.is_some(), "{:?}", row.kinds),
+            }
         }
     }
 }

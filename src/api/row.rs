@@ -24,6 +24,7 @@ static ROWS: [OnceLock<Vec<Row>>; TYPES.len()] = [const { OnceLock::new() }; TYP
 /// For each path, the values of which it has one. A null is "not set", and `"*"` is "set".
 pub type Conditions = BTreeMap<Pointer, Vec<Value>>;
 
+/// One demand of the API server, and the conditions under which it holds.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Row {
@@ -50,6 +51,7 @@ pub struct Row {
     pub says: Option<String>,
 }
 
+/// What a row asks of the values that it is about.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Demand {

@@ -179,7 +179,11 @@ impl<'a> Check<'a, '_> {
     }
 
     fn text(&mut self, key: &'a str, at: Field<'a>) {
-        let Some(text) = at.json().as_str().or(at.json().is_null().then_some("")) else { return };
+        let text = match at.json() {
+            Data::String(text) => text.as_str(),
+            Data::Null => "",
+            _ => return,
+        };
         if text.is_empty() && !self.row.even_empty {
             return;
         }
@@ -216,8 +220,8 @@ impl<'a> Check<'a, '_> {
         let map = self.map;
         let known = self.known.get_or_insert_with(|| {
             // The null stands for every placeholder.
-            let value = |field: Field<'a>| if holds_placeholder(field) { Data::NULL } else { field.json() };
-            path.each(map).into_iter().map(value).collect()
+            let fields = path.each(map).into_iter();
+            fields.map(|field| if holds_placeholder(field) { Data::NULL } else { field.json() }).collect()
         });
         if known.contains(Data::NULL) { None } else { Some(known.contains(at.json())) }
     }

@@ -31,17 +31,20 @@ pub fn is_valid(text: &str) -> bool {
     words.len() == COLUMNS.len() && words.iter().zip(&COLUMNS).all(|(word, column)| column.admits(word))
 }
 
+fn is_of_a_number(c: char) -> bool {
+    c.is_ascii_digit() || c == '.'
+}
+
 /// As Go writes one: `1h30m`.
 fn is_duration(text: &str) -> bool {
     let text = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let is_of_number = |c: char| c.is_ascii_digit() || c == '.';
     if text == "0" {
         return true;
     }
-    if !text.starts_with(is_of_number) || text.ends_with(is_of_number) {
+    if !text.starts_with(is_of_a_number) || text.ends_with(is_of_a_number) {
         return false;
     }
-    text.split(is_of_number).all(|unit| ["", "ns", "us", "µs", "μs", "ms", "s", "m", "h"].contains(&unit))
+    text.split(is_of_a_number).all(|unit| ["", "ns", "us", "µs", "μs", "ms", "s", "m", "h"].contains(&unit))
 }
 
 impl Column {

@@ -10,7 +10,7 @@ use std::sync::{LazyLock, OnceLock};
 use foldhash::HashMap;
 
 use crate::kube::Object;
-use crate::yaml::{Data, Pair, steps};
+use crate::yaml::{Data, steps};
 
 /// Each line's first word, and the rest.
 const LINES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
@@ -19,6 +19,7 @@ static LINE_BY_NAME: LazyLock<HashMap<&str, usize>> =
 static FIELDS_BY_LINE: [OnceLock<Vec<Property<'static>>>; LINES.len()] =
     [const { OnceLock::new() }; LINES.len()];
 
+/// The schema of one value: a type's name in the built-in table, or a part of a CRD.
 #[derive(Debug, Clone, Copy)]
 pub enum Schema<'a> {
     BuiltIn(&'static str),
@@ -27,6 +28,7 @@ pub enum Schema<'a> {
     Preserved(&'a Data),
 }
 
+/// Whether a field must be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Need {
     Optional,
@@ -34,6 +36,7 @@ pub enum Need {
     OneOf,
 }
 
+/// One field that a schema allows.
 #[derive(Debug, Clone, Copy)]
 pub struct Property<'a> {
     pub name: &'a str,
@@ -41,6 +44,7 @@ pub struct Property<'a> {
     pub need: Need,
 }
 
+/// What kind of value a schema asks for.
 #[derive(Clone, Copy)]
 pub enum Type<'a> {
     String,
@@ -59,6 +63,7 @@ pub enum Type<'a> {
     Any,
 }
 
+/// The fields that a schema allows in a map.
 #[derive(Clone, Copy)]
 pub enum Fields<'a> {
     BuiltIn(&'static [Property<'static>]),
@@ -66,7 +71,7 @@ pub enum Fields<'a> {
 }
 
 pub fn is_built_in_group(group: &str) -> bool {
-    !group.contains('.') || kinds().any(|name| name.split_once('/').is_some_and(|(own, _)| own == group))
+    !group.contains('.') || kinds().any(|name| name.split_once('/').is_some_and(|(known, _)| known == group))
 }
 
 /// Each as `apiVersion/Kind`.
@@ -147,13 +152,6 @@ impl<'a> Schema<'a> {
 }
 
 fn built_in<'a>(name: &'static str) -> Type<'a> {
-    let property = |field: &'static str| {
-        let (marked, schema) = field.split_once('=')?;
-        let need =
-            [('!', Need::Required), ('|', Need::OneOf)].into_iter().find(|(mark, _)| marked.ends_with(*mark));
-        let need = need.map_or(Need::Optional, |(_, need)| need);
-        Some(Property { name: marked.trim_end_matches(['!', '|']), schema: Schema::BuiltIn(schema), need })
-    };
     match name {
         "string" => Type::String,
         "bytes" => Type::Bytes,
@@ -167,12 +165,24 @@ fn built_in<'a>(name: &'static str) -> Type<'a> {
         }
         _ if name.starts_with("{}") => Type::Map(Schema::BuiltIn(&name[2..])),
         _ => LINE_BY_NAME.get(name).map_or(Type::Any, |&line| {
-            Type::Object(Fields::BuiltIn(
-                FIELDS_BY_LINE[line]
-                    .get_or_init(|| LINES[line].1.split_ascii_whitespace().filter_map(property).collect()),
-            ))
+            Type::Object(Fields::BuiltIn(FIELDS_BY_LINE[line].get_or_init(|| {
+                LINES[line].1.split_ascii_whitespace().filter_map(built_in_property).collect()
+            })))
         }),
     }
+}
+
+/// From `name=type` in the table, where `name!` is required and `name|` is one of several of which one is.
+fn built_in_property(field: &'static str) -> Option<Property<'static>> {
+    let (marked, schema) = field.split_once('=')?;
+    let need = if marked.ends_with('!') {
+        Need::Required
+    } else if marked.ends_with('|') {
+        Need::OneOf
+    } else {
+        Need::Optional
+    };
+    Some(Property { name: marked.trim_end_matches(['!', '|']), schema: Schema::BuiltIn(schema), need })
 }
 
 fn custom(schema: &Data, is_preserved: bool) -> Type<'_> {
@@ -198,7 +208,9 @@ fn custom(schema: &Data, is_preserved: bool) -> Type<'_> {
 impl<'a> Fields<'a> {
     pub fn get(self, name: &str) -> Option<Schema<'a>> {
         match self {
-            Self::BuiltIn(all) => all.iter().find(|own| own.name == name).map(|own| own.schema),
+            Self::BuiltIn(all) => {
+                all.iter().find(|property| property.name == name).map(|property| property.schema)
+            }
             Self::Custom { schema, .. } => schema["properties"].get(name).map(Schema::Custom),
         }
     }
@@ -208,13 +220,14 @@ impl<'a> Fields<'a> {
             Self::BuiltIn(all) => return all.to_vec(),
             Self::Custom { schema, .. } => schema,
         };
-        let property = |(name, own): &'a Pair| {
+        let mut all = Vec::new();
+        for (name, property) in schema["properties"].pairs() {
             let is_listed = schema["required"].items().iter().any(|other| *other == name.as_str());
             let need =
-                if is_listed && own.get("default").is_none() { Need::Required } else { Need::Optional };
-            Property { name, schema: Schema::Custom(own), need }
-        };
-        schema["properties"].pairs().iter().map(property).collect()
+                if is_listed && property.get("default").is_none() { Need::Required } else { Need::Optional };
+            all.push(Property { name, schema: Schema::Custom(property), need });
+        }
+        all
     }
 
     /// Whether it keeps fields that it does not list.

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::schema;
 
+/// The kinds that one version of Kubernetes added.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Addition {

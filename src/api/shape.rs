@@ -14,6 +14,7 @@ use crate::yaml::Data;
 /// A map in an object, and the fields that it may have.
 pub type Level<'a> = (Field<'a>, Fields<'a>);
 
+/// One way in which an object differs from what the API server accepts.
 pub enum Departure<'a> {
     WrongType {
         at: Field<'a>,
@@ -54,7 +55,9 @@ pub(super) fn of_all<'a>(index: &Index<'a>) -> Vec<Departure<'a>> {
             let removed = Removal::of(object).and_then(|row| row.schema(object.kind_name));
             removed.or_else(|| Schema::of_kind(object.api_version, object.kind_name))
         });
-        if let Some(schema) = schema.filter(|_| !object.is_encrypted) {
+        if !object.is_encrypted
+            && let Some(schema) = *schema
+        {
             object.sweep(Sweep::BuiltInSchema, &mut found, |found| {
                 found.extend(departures(object.root(), schema))
             });
@@ -100,6 +103,7 @@ fn replaced_volumes<'a>(key: &str, list: Field<'a>) -> HashSet<&'a str> {
     claims.filter_map(|claim| claim.at(&["metadata", "name"]).str()).collect()
 }
 
+/// The state of one walk over an object and its schema.
 #[derive(Default)]
 struct Walk<'a> {
     found: Vec<Departure<'a>>,
@@ -112,35 +116,34 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn value(&mut self, at: Field<'a>, key: &'a str, schema: Schema<'a>) {
         match schema.kind() {
-            wanted if !wanted.admits(at.json()) => self.found.extend(
-                (!at.str().is_some_and(is_filled_in_later)).then_some(Departure::WrongType {
-                    at,
-                    key,
-                    wanted,
-                }),
-            ),
+            wanted if !wanted.admits(at.json()) => {
+                if at.str().is_some_and(is_filled_in_later) {
+                    return;
+                }
+                self.found.push(Departure::WrongType { at, key, wanted });
+            }
             Type::List(item) => {
                 let replaced = replaced_volumes(key, at);
-                for own in at.items() {
+                for element in at.items() {
                     if !replaced.is_empty()
-                        && own.get("name").str().is_some_and(|name| replaced.contains(name))
+                        && element.get("name").str().is_some_and(|name| replaced.contains(name))
                     {
                         self.is_in_replaced_volume = true;
-                        self.value(own, key, item);
+                        self.value(element, key, item);
                         self.is_in_replaced_volume = false;
                         continue;
                     }
-                    self.value(own, key, item);
+                    self.value(element, key, item);
                     // The server reads a null item as one with no fields.
-                    if !own.exists() {
-                        self.rules(own, key, item);
+                    if !element.exists() {
+                        self.rules(element, key, item);
                     }
                 }
                 if at.items().nth(1).is_some() {
                     self.repeats(at, key, schema);
                 }
             }
-            Type::Map(item) => at.entries().for_each(|(key, own)| self.value(own, key, item)),
+            Type::Map(item) => at.entries().for_each(|(key, value)| self.value(value, key, item)),
             Type::Object(fields) if at.exists() => {
                 self.rules(at, key, schema);
                 self.object(at, fields);
@@ -206,10 +209,15 @@ impl<'a> Walk<'a> {
             return self.repeats_in_a_set(list, key);
         }
         let list_keys = schema.list_keys();
+        if list_keys.is_empty() {
+            return;
+        }
         let mut seen = HashMap::default();
-        for again in list.items().filter(|_| !list_keys.is_empty()) {
-            let part = |name: &&str| again.get(name).text().or_else(|| schema.default_of_list_key(name));
-            let Some(identity) = list_keys.iter().map(part).collect::<Option<Vec<_>>>() else { continue };
+        for again in list.items() {
+            let parts = list_keys
+                .iter()
+                .map(|name| again.get(name).text().or_else(|| schema.default_of_list_key(name)));
+            let Some(identity) = parts.collect::<Option<Vec<_>>>() else { continue };
             if let Some(first) = seen.insert(identity, again) {
                 self.found.push(Departure::Repeat { first, again, key, list_keys: list_keys.clone() });
             }

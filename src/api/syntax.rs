@@ -12,6 +12,7 @@ pub const LONGEST_LABEL: usize = 63;
 const LONGEST_SUBDOMAIN: usize = 253;
 const LONGEST_PORT_NAME: usize = 15;
 
+/// A form of text that the API server checks, such as a DNS label.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Syntax {
@@ -203,10 +204,10 @@ fn is_port_name(text: &str) -> bool {
 /// The width of an IP address. The server takes leading zeros in the fields that it always had.
 fn address_bits(text: &str) -> Option<u32> {
     if text.contains(':') {
-        return text.parse::<Ipv6Addr>().is_ok().then_some(Ipv6Addr::BITS);
+        return if text.parse::<Ipv6Addr>().is_ok() { Some(Ipv6Addr::BITS) } else { None };
     }
-    (text.split('.').count() == 4 && text.split('.').all(|octet| is_number_up_to(octet, 255)))
-        .then_some(Ipv4Addr::BITS)
+    let is_ipv4 = text.split('.').count() == 4 && text.split('.').all(|octet| is_number_up_to(octet, 255));
+    if is_ipv4 { Some(Ipv4Addr::BITS) } else { None }
 }
 
 fn is_cidr(text: &str) -> bool {

@@ -16,6 +16,7 @@ pub fn edits(text: &str, tree: &Tree, old: &Data, new: &Data) -> Vec<TextEdit> {
     arranger.edits
 }
 
+/// Walks a document beside its old and new value, and gathers the edits for its lists.
 struct Arranger<'t> {
     text: &'t str,
     style: Style,

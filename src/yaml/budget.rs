@@ -4,13 +4,18 @@ use std::cell::Cell;
 
 use super::ReadError;
 
+const MIB: usize = 1 << 20;
+/// No input is this large. The cap keeps the sums below from overflowing.
+const HIGHEST_MAX_BYTES: u64 = 1 << 40;
 pub const DEFAULT_MAX_BYTES: u64 = 64 << 20;
 /// Sets the limit on values, which is low enough to be reached within two seconds.
 const BYTES_PER_VALUE: u64 = 20;
+/// Reading recurses, so this bounds the stack.
 const MAX_DEPTH: usize = 200;
 /// The most that one value takes in memory, beside its text.
 const VALUE_BYTES: usize = 128;
 
+/// How many values an input may still hold, and how much its aliases may still copy.
 pub struct Budget {
     copy_mib: usize,
     copied: Cell<usize>,
@@ -27,9 +32,10 @@ impl Default for Budget {
 impl Budget {
     /// A higher size limit also allows more values and aliases.
     pub fn for_input(max_bytes: u64) -> Self {
-        let max_bytes = max_bytes.clamp(DEFAULT_MAX_BYTES, 1 << 40);
+        let max_bytes = max_bytes.clamp(DEFAULT_MAX_BYTES, HIGHEST_MAX_BYTES);
         let max_values = max_bytes / BYTES_PER_VALUE;
-        Self { copy_mib: (max_bytes >> 20) as usize, copied: Cell::new(0), max_values, values: Cell::new(0) }
+        let copy_mib = (max_bytes / MIB as u64) as usize;
+        Self { copy_mib, copied: Cell::new(0), max_values, values: Cell::new(0) }
     }
 
     /// For a text that has been within the limit on values once, however high the user has set that.
@@ -45,7 +51,7 @@ impl Budget {
     /// For the memory that an anchor, alias or merge key takes.
     pub(super) fn spend_on_copy(&self, bytes: usize, offset: usize) -> Result<(), ReadError> {
         self.copied.set(self.copied.get().saturating_add(bytes));
-        if self.copied.get() > self.copy_mib << 20 {
+        if self.copied.get() > self.copy_mib * MIB {
             return Err(ReadError::limit(
                 offset,
                 format!("aliases expand past the limit of {} MiB", self.copy_mib),

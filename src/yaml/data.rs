@@ -17,6 +17,7 @@ use super::steps;
 /// Up to here, comparing keys beats hashing one.
 const MOST_UNINDEXED_KEYS: usize = 16;
 
+/// A JSON value, for reading only.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Data {
@@ -38,6 +39,7 @@ pub enum Map {
     Indexed(Box<Indexed>),
 }
 
+/// A large map, with the place of each key.
 #[derive(Debug, Clone)]
 pub struct Indexed {
     pairs: Box<[Pair]>,
@@ -54,12 +56,12 @@ impl Indexed {
 impl Map {
     /// A later pair replaces the value of an earlier one, which `on_repeat` gets with the later's position.
     pub fn new(given: impl ExactSizeIterator<Item = Pair>, mut on_repeat: impl FnMut(usize, Pair)) -> Self {
-        let mut index = (given.len() > MOST_UNINDEXED_KEYS).then(HashMap::default);
+        let mut index = if given.len() > MOST_UNINDEXED_KEYS { Some(HashMap::default()) } else { None };
         let mut pairs: Vec<Pair> = Vec::with_capacity(given.len());
         for (position, (key, value)) in given.enumerate() {
             let place = match &mut index {
                 Some(index) => *index.entry(key.clone()).or_insert(pairs.len()),
-                None => pairs.iter().position(|(own, _)| *own == key).unwrap_or(pairs.len()),
+                None => pairs.iter().position(|(name, _)| *name == key).unwrap_or(pairs.len()),
             };
             match pairs.get_mut(place) {
                 Some(earlier) => on_repeat(position, (key, std::mem::replace(&mut earlier.1, value))),
@@ -82,7 +84,7 @@ impl Map {
     #[inline]
     fn place(&self, key: &str) -> Option<usize> {
         match self {
-            Self::Small(pairs) => pairs.iter().position(|(own, _)| own.as_str() == key),
+            Self::Small(pairs) => pairs.iter().position(|(name, _)| name.as_str() == key),
             Self::Indexed(indexed) => indexed.place(key),
         }
     }
@@ -103,10 +105,13 @@ impl Map {
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        let is_there = |((key, value), (abreast, its)): (&Pair, &Pair)| {
-            if key == abreast { value == its } else { other.get(key) == Some(value) }
-        };
-        self.pairs().len() == other.pairs().len() && self.pairs().iter().zip(other.pairs()).all(is_there)
+        if self.pairs().len() != other.pairs().len() {
+            return false;
+        }
+        // Most equal maps have one order too, which spares the look-up.
+        self.pairs().iter().zip(other.pairs()).all(|((key, value), (other_key, other_value))| {
+            if key == other_key { value == other_value } else { other.get(key) == Some(value) }
+        })
     }
 }
 
@@ -235,13 +240,13 @@ impl PartialEq<Value> for Data {
     fn eq(&self, value: &Value) -> bool {
         match (self, value) {
             (Self::Null, Value::Null) => true,
-            (Self::Bool(own), Value::Bool(other)) => own == other,
-            (Self::Number(own), Value::Number(other)) => own == other,
-            (Self::String(own), Value::String(other)) => own == other,
-            (Self::Array(own), Value::Array(other)) => own.iter().eq(other),
-            (Self::Object(own), Value::Object(other)) => {
-                own.pairs().len() == other.len()
-                    && other.iter().all(|(key, value)| own.get(key).is_some_and(|own| own == value))
+            (Self::Bool(one), Value::Bool(other)) => one == other,
+            (Self::Number(one), Value::Number(other)) => one == other,
+            (Self::String(one), Value::String(other)) => one == other,
+            (Self::Array(items), Value::Array(other)) => items.iter().eq(other),
+            (Self::Object(map), Value::Object(other)) => {
+                map.pairs().len() == other.len()
+                    && other.iter().all(|(key, value)| map.get(key).is_some_and(|found| found == value))
             }
             _ => false,
         }

@@ -30,6 +30,7 @@ pub struct Document {
     content: Rc<Content>,
 }
 
+/// What reading a document gave. Its clones share it.
 #[derive(Debug, Default)]
 struct Content {
     value: Data,
@@ -130,7 +131,6 @@ impl Document {
         }
         // The splicer works on whole lines; a missing last line end is lent and taken back.
         let lent = if self.text().ends_with('\n') { "" } else { lines::line_end_style(self.text()) };
-        let finish = |text: &str| self.with_text(text.strip_suffix(lent).unwrap_or(text).to_owned());
         let whole =
             if lent.is_empty() { self.clone() } else { self.with_text(format!("{}{lent}", self.text())) };
         let tree = whole.tree().map_err(|_| "the document cannot be read")?;
@@ -150,20 +150,26 @@ impl Document {
         }
         let keeps_lines = carried.is_empty()
             && edits.iter().all(|(old, new)| !text[old.clone()].contains('\n') && !new.contains('\n'));
-        let was_there = |comment: &Comment| self.value().pointer(&comment.pointer).is_some();
         // While the old tree shows where the comments go, the new text needs none.
-        let placed =
-            (keeps_lines && comments.iter().all(was_there)).then(|| comment::edits(text, &tree, comments));
+        let fits_old_tree =
+            keeps_lines && comments.iter().all(|comment| self.value().pointer(&comment.pointer).is_some());
+        let placed = if fits_old_tree { Some(comment::edits(text, &tree, comments)) } else { None };
         drop(tree);
         let commented = match placed {
             _ if comments.is_empty() || self.is_json() => None,
             Some(placed) => layout::apply(text, [placed, edits].concat()),
             None => {
-                let tree = finish(&spliced).tree().map_err(|_| refusal)?;
+                let tree = self.without_lent(&spliced, lent).tree().map_err(|_| refusal)?;
                 layout::apply(&spliced, comment::edits(&spliced, &tree, comments))
             }
         };
-        commented.into_iter().chain([spliced]).find_map(|text| finish(&text).verified(wanted)).ok_or(refusal)
+        let mut candidates = commented.into_iter().chain([spliced]);
+        candidates.find_map(|text| self.without_lent(&text, lent).verified(wanted)).ok_or(refusal)
+    }
+
+    /// With `text`, less the line end that was lent to the splicer.
+    fn without_lent(&self, text: &str, lent: &str) -> Self {
+        self.with_text(text.strip_suffix(lent).unwrap_or(text).to_owned())
     }
 
     /// For a change that the user demands. Where no small edit makes it, as under an anchor, the value is
@@ -263,10 +269,11 @@ impl Document {
         let (value, mut tree) = self.by_libyaml().parse(false, &Budget::for_reading_again()).ok()?;
         // Kubernetes would split the text at such a line, whatever a parser makes of it.
         let is_one_document = !self.text().contains("\n---");
-        (is_one_document && value == *wanted).then(|| {
-            self.content = Content::new(value, &mut tree);
-            self
-        })
+        if !is_one_document || value != *wanted {
+            return None;
+        }
+        self.content = Content::new(value, &mut tree);
+        Some(self)
     }
 
     fn parse(&self, with_tree: bool, budget: &Budget) -> Result<(Data, Tree), ReadError> {

@@ -7,6 +7,7 @@ use std::ops::Deref;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
+/// A `T` that may still be JSON text.
 #[derive(Debug)]
 pub struct Embedded<T> {
     json: &'static str,

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 /// A byte that is not UTF-8 is held as this private-use code point plus its value.
 const RAW_BYTE: u32 = 0x10_FF00;
 
+/// How a stream's text was stored, so that it can be written back the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
@@ -83,8 +84,12 @@ fn decode_utf16(bytes: &[u8], big_endian: bool) -> Result<(String, Encoding), &'
     Ok((text, Encoding::Utf16 { big_endian }))
 }
 
+/// The character that stands for a stray byte.
+fn held(byte: u8) -> Option<char> {
+    char::from_u32(RAW_BYTE + u32::from(byte))
+}
+
 fn hold_raw_bytes(bytes: &[u8]) -> String {
-    let held = |byte: u8| char::from_u32(RAW_BYTE + u32::from(byte));
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {

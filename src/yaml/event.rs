@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::ReadError;
 
+/// How a scalar is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Quoting {
     Plain,
@@ -12,6 +13,7 @@ pub enum Quoting {
     Block,
 }
 
+/// What an event is. A collection opens with `List` or `Map`, and ends with `Close`.
 #[derive(Clone, Copy)]
 pub enum Token<'e> {
     Scalar(&'e str, Quoting),
@@ -27,6 +29,7 @@ pub enum Token<'e> {
     End,
 }
 
+/// A token, with where it is written.
 pub struct Event<'e> {
     pub token: Token<'e>,
     pub span: Range<usize>,
@@ -40,6 +43,7 @@ impl<'e> Event<'e> {
     }
 }
 
+/// A parser.
 pub trait Events {
     fn next(&mut self) -> Result<Event<'_>, ReadError>;
 }

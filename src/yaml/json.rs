@@ -4,6 +4,7 @@
 use super::ReadError;
 use super::event::{Event, Events, Quoting, Token};
 
+/// Gives the events of one JSON value.
 pub struct Parser<'text> {
     text: &'text str,
     offset: usize,
@@ -16,9 +17,12 @@ impl<'text> Parser<'text> {
     }
 }
 
+fn is_gap(c: char) -> bool {
+    c.is_ascii_whitespace() || c == ',' || c == ':'
+}
+
 impl Events for Parser<'_> {
     fn next(&mut self) -> Result<Event<'_>, ReadError> {
-        let is_gap = |c: char| c.is_ascii_whitespace() || c == ',' || c == ':';
         let rest = self.text[self.offset..].trim_start_matches(is_gap);
         let start = self.text.len() - rest.len();
         let (token, length) = match rest.as_bytes().first() {

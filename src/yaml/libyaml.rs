@@ -10,6 +10,7 @@ use unsafe_libyaml as sys;
 use super::ReadError;
 use super::event::{Event, Events, Quoting, Token};
 
+/// Owns one libyaml parser, and its latest event.
 pub struct Parser<'text> {
     /// A raw pointer, not a `Box`: the parser points at itself, so it must neither move nor be
     /// claimed as unique.
@@ -133,8 +134,11 @@ unsafe fn view(event: &sys::yaml_event_t) -> Event<'_> {
 /// # Safety
 /// `text` must be null or point at a C string that lives for `'e`.
 unsafe fn lent<'e>(text: *const u8) -> Option<&'e str> {
+    if text.is_null() {
+        return None;
+    }
     // SAFETY: by the caller's promise.
-    (!text.is_null()).then(|| as_text(unsafe { CStr::from_ptr(text.cast::<c_char>()) }.to_bytes()))
+    Some(as_text(unsafe { CStr::from_ptr(text.cast::<c_char>()) }.to_bytes()))
 }
 
 /// libyaml writes UTF-8, except where a tag's percent escapes spell something else.

@@ -24,7 +24,11 @@ pub fn indent(line: &str) -> usize {
 /// The blanks before `offset`, if nothing else precedes it on its line.
 pub fn margin(text: &str, offset: usize) -> Option<&str> {
     let before = text[..offset].trim_end_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with(['\n', '\u{feff}'])).then(|| &text[before.len()..offset])
+    if before.is_empty() || before.ends_with(['\n', '\u{feff}']) {
+        Some(&text[before.len()..offset])
+    } else {
+        None
+    }
 }
 
 pub fn line_end_style(text: &str) -> &'static str {

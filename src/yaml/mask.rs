@@ -11,6 +11,7 @@ use super::{ReadError, libyaml};
 const MAX_BYTES_REPARSED: usize = 8 << 20;
 const MARK: &str = "\u{feff}";
 
+/// A text, with the masks that it has needed so far.
 pub struct Masked<'text> {
     original: &'text str,
     text: Cow<'text, str>,
@@ -86,6 +87,7 @@ impl<'text> Masked<'text> {
     }
 }
 
+/// libyaml's events, with each scalar as it was before it was masked.
 struct Unmasking<'m> {
     masked: &'m Masked<'m>,
     parser: libyaml::Parser<'m>,

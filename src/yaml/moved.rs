@@ -17,6 +17,7 @@ pub struct Carried {
     behind: Range<usize>,
 }
 
+/// The values that only the old document has, and those that only the new has, each with its pointer.
 #[derive(Default)]
 struct Differences<'d> {
     gone: Vec<(String, &'d Data)>,
@@ -70,7 +71,7 @@ impl<'d> Differences<'d> {
 }
 
 fn collect(text: &str, tree: &Tree, value: &Data, from: &str, to: &str, carried: &mut Vec<Carried>) {
-    let Some((start, end)) = own_line(text, tree, from) else { return };
+    let Some((start, end)) = line_of(text, tree, from) else { return };
     // An item shares its line with its first key, which takes the comments.
     let is_item_with_keys = value.is_object() && start == tree.node(from).span.start;
     if !is_item_with_keys {
@@ -88,7 +89,7 @@ fn collect(text: &str, tree: &Tree, value: &Data, from: &str, to: &str, carried:
 }
 
 /// Where a key or item of a block starts, and where a comment could follow on that line.
-fn own_line(text: &str, tree: &Tree, pointer: &str) -> Option<(usize, usize)> {
+fn line_of(text: &str, tree: &Tree, pointer: &str) -> Option<(usize, usize)> {
     let path = tree.path(pointer);
     let step = path.get(super::steps(pointer).count().checked_sub(1)?).filter(|step| !step.in_flow)?;
     Some((step.head.start, end_on_line(text, &step.head, step.node)))
@@ -130,17 +131,12 @@ fn comment_lines_above(text: &str, offset: usize) -> Vec<Range<usize>> {
 
 /// Keeps the comments that `edits` would lose or leave behind, and adds the edits that lift the latter.
 pub fn lift(text: &str, carried: &mut Vec<Carried>, edits: &mut Vec<TextEdit>) {
-    let replaces = |edits: &[TextEdit], span: &Range<usize>| {
-        edits.iter().any(|(old, new)| {
-            old.start <= span.start && span.end <= old.end && !new.contains(text[span.clone()].trim())
-        })
-    };
     for comments in carried.iter_mut() {
-        if !replaces(edits, &comments.behind) {
+        if !drops(text, edits, &comments.behind) {
             comments.behind = 0..0;
         }
         let Some(last) = comments.above.last().cloned() else { continue };
-        if replaces(edits, &last) {
+        if drops(text, edits, &last) {
             continue;
         } else if edits.iter().any(|(old, new)| old.start == last.end && !old.is_empty() && new.is_empty()) {
             edits.extend(comments.above.iter().map(|line| (line.clone(), String::new())));
@@ -151,13 +147,20 @@ pub fn lift(text: &str, carried: &mut Vec<Carried>, edits: &mut Vec<TextEdit>) {
     carried.retain(|comments| !comments.above.is_empty() || !comments.behind.is_empty());
 }
 
+/// Whether an edit overwrites the comment at `span`, and does not write it again.
+fn drops(text: &str, edits: &[TextEdit], span: &Range<usize>) -> bool {
+    edits.iter().any(|(old, new)| {
+        old.start <= span.start && span.end <= old.end && !new.contains(text[span.clone()].trim())
+    })
+}
+
 /// `edited` with the comments of `text` in their new places.
 pub fn put_back(text: &str, carried: &[Carried], edited: &str, tree: &Tree) -> Option<String> {
     let mut edits = Vec::new();
     for Carried { pointer, above, behind } in carried {
         let mut above: Vec<&str> = above.iter().map(|line| text[line.clone()].trim()).collect();
         let path = tree.path(pointer);
-        let start = match own_line(edited, tree, pointer) {
+        let start = match line_of(edited, tree, pointer) {
             Some((start, end)) if comment_behind(edited, end).is_empty() => {
                 edits.push((end..end, text[behind.clone()].to_owned()));
                 start

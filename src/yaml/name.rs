@@ -14,6 +14,7 @@ thread_local! {
     static RECENT: RefCell<HashSet<Name>> = RefCell::default();
 }
 
+/// A key whose text is shared with other keys that are spelt alike.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Name(Arc<Box<str>>);
 

@@ -35,11 +35,13 @@ pub fn pruned(text: &str, values: Option<&[&Data]>) -> String {
         let key = content
             .split_once(':')
             .filter(|(key, _)| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        open.truncate(open.partition_point(|own| own.indent < indent));
-        let is_property = open.last().is_some_and(|own| own.has_properties);
+        open.truncate(open.partition_point(|holder| holder.indent < indent));
+        let is_property = open.last().is_some_and(|holder| holder.has_properties);
         if !is_property && is_kept_whole(content) {
             // What a default holds is described by the properties that follow it.
-            if let Some(holder) = open.last_mut().filter(|_| content.starts_with("default:")) {
+            if content.starts_with("default:")
+                && let Some(holder) = open.last_mut()
+            {
                 holder.described = None;
             }
             let end = value_end(text, at, indent);
@@ -48,19 +50,22 @@ pub fn pruned(text: &str, values: Option<&[&Data]>) -> String {
             at = end;
             continue;
         }
-        let outer = open.last().map_or(&root, |own| &own.described);
+        let outer = open.last().map_or(&root, |holder| &holder.described);
         let described: Option<Rc<[&Data]>> = outer.as_ref().and_then(|outer| match key {
-            Some((name, "")) if is_property => Some(outer.iter().filter_map(|own| own.get(name)).collect()),
-            Some(("items", "")) => Some(outer.iter().flat_map(|own| own.items()).collect()),
+            Some((name, "")) if is_property => {
+                Some(outer.iter().filter_map(|value| value.get(name)).collect())
+            }
+            Some(("items", "")) => Some(outer.iter().flat_map(|value| value.items()).collect()),
             Some(("additionalProperties", "")) => {
-                Some(outer.iter().flat_map(|own| own.pairs()).map(|(_, value)| value).collect())
+                Some(outer.iter().flat_map(|value| value.pairs()).map(|(_, value)| value).collect())
             }
             Some((_, "")) => Some(Rc::clone(outer)),
-            _ => content.starts_with("- ").then(|| Rc::clone(outer)),
+            _ if content.starts_with("- ") => Some(Rc::clone(outer)),
+            _ => None,
         });
         match key {
             Some(("description", _)) if !is_property => at = block_end(text, at, indent),
-            Some(_) if is_property && described.as_ref().is_some_and(|own| own.is_empty()) => {
+            Some(_) if is_property && described.as_ref().is_some_and(|values| values.is_empty()) => {
                 let end = block_end(text, at, indent);
                 if has_default(&text[at..end]) {
                     kept.push_str(line);

@@ -5,11 +5,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::{Budget, Document, Encoding, LineIndex, Tree, child_pointer, split};
+use super::{Budget, Document, Encoding, LineIndex, ReadError, Tree, child_pointer, split, with_suggestion};
 
 pub const MAX_OWN_FILE_BYTES: usize = 1 << 20;
 const FORMAT_VERSION: u32 = 1;
 
+/// A config, policy or baseline file that is valid YAML, and may yet be of the wrong shape.
 pub struct OwnFile {
     name: String,
     text: String,
@@ -33,16 +34,12 @@ impl OwnFile {
         let text = text.trim_start_matches('\u{feff}').to_owned();
         let mut documents = split(text.clone(), Encoding::Utf8);
         let budget = Budget::for_embedded_file();
-        let located = |document: &Document, error: super::ReadError| {
-            let (line, column) = document.position(&LineIndex::new(document.text()), error.offset);
-            anyhow!("{name}:{line}:{column}: {}", error.cause)
-        };
         for document in &mut documents {
-            document.read(&budget).map_err(|error| located(document, error))?;
+            document.read(&budget).map_err(|error| located(name, document, error))?;
         }
         let index = documents.iter().position(|document| !document.value().is_null()).unwrap_or(0);
         let document = documents.swap_remove(index);
-        let tree = document.tree().map_err(|error| located(&document, error))?;
+        let tree = document.tree().map_err(|error| located(name, &document, error))?;
         Ok(Self {
             name: name.to_owned(),
             text,
@@ -94,7 +91,8 @@ impl OwnFile {
                     .iter()
                     .enumerate()
                     .find_map(|(index, item)| search(item, word, format!("{pointer}/{index}"))),
-                scalar => (scalar == word).then_some(pointer),
+                scalar if scalar == word => Some(pointer),
+                _ => None,
             }
         }
         search(self.value(), word, String::new())
@@ -111,6 +109,11 @@ impl OwnFile {
     }
 }
 
+fn located(name: &str, document: &Document, error: ReadError) -> anyhow::Error {
+    let (line, column) = document.position(&LineIndex::new(document.text()), error.offset);
+    anyhow!("{name}:{line}:{column}: {}", error.cause)
+}
+
 /// For a key that takes one value or a list of them.
 pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<Vec<T>, D::Error> {
     let values = match Value::deserialize(from)? {
@@ -118,41 +121,4 @@ pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> R
         one => vec![one],
     };
     values.into_iter().map(|value| T::deserialize(value).map_err(serde::de::Error::custom)).collect()
-}
-
-/// Serde's message without the content that it quotes, as the file may be anything but ours. Only a slip
-/// of one of our words stays, with the word that was probably meant.
-pub fn with_suggestion(message: &str) -> String {
-    const LONGEST_WORD: usize = 32;
-    let starts = ["invalid type: ", "invalid value: ", "unknown field", "unknown variant", "duplicate entry"];
-    let Some(start) = starts.iter().filter_map(|start| message.find(start)).min() else {
-        return message.to_owned();
-    };
-    let (mistake, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
-    let Some(quote) = mistake.get(start..).and_then(|rest| rest.find(['`', '"'])) else {
-        return message.to_owned();
-    };
-    let (head, quoted) = mistake.split_at(start + quote);
-    let word = quoted.trim_matches('`');
-    let known = expected.split('`').skip(1).step_by(2);
-    let suggestion = nearest(word, known.filter(|known| word.len() <= 2 * known.len()));
-    let is_word =
-        word.len() <= LONGEST_WORD && word.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
-    if is_word && !suggestion.is_empty() {
-        format!("{mistake}{suggestion}")
-    } else if expected.is_empty() {
-        head.trim_end().to_owned()
-    } else {
-        format!("{}, expected {expected}", head.trim_end())
-    }
-}
-
-/// ``; did you mean `x`?``, or nothing if no known word is near.
-pub fn nearest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
-    let word = word[..word.floor_char_boundary(100)].to_ascii_lowercase();
-    let scored = known
-        .into_iter()
-        .map(|known| (strsim::jaro_winkler(&word, &known.as_ref().to_ascii_lowercase()), known));
-    let best = scored.filter(|(score, _)| *score > 0.75).max_by(|(one, _), (other, _)| one.total_cmp(other));
-    best.map(|(_, known)| format!("; did you mean `{}`?", known.as_ref())).unwrap_or_default()
 }

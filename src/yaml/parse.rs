@@ -14,6 +14,7 @@ use super::skip::{self, Skip};
 use super::tree::Tree;
 use super::{ReadError, json, lines, routine};
 
+/// How a document is parsed, each time that it is.
 #[derive(Debug, Clone, Copy)]
 pub struct Reading {
     pub skip: Option<&'static Skip>,
@@ -73,17 +74,21 @@ pub fn parse(
 
 /// The parser's own words do not name a character that looks like a space.
 fn with_unseen_cause(text: &str, error: ReadError) -> ReadError {
+    if error.past_limit {
+        return error;
+    }
     let offset = text.floor_char_boundary(error.offset);
     let start = lines::line_start(text, offset);
     let near = &text[lines::line_start(text, text.floor_char_boundary(start.saturating_sub(1)))
         ..lines::next_line(text, offset)];
     let has_tab =
         text[offset..].starts_with('\t') || text[start..].trim_start_matches([' ', '-']).starts_with('\t');
-    let unseen = match near.contains('\u{a0}') {
-        _ if error.past_limit => return error,
-        _ if has_tab => "the line has a tab where YAML needs spaces",
-        true => "this line or the one above has a no-break space (U+00A0), which YAML takes for text",
-        false => return error,
+    let unseen = if has_tab {
+        "the line has a tab where YAML needs spaces"
+    } else if near.contains('\u{a0}') {
+        "this line or the one above has a no-break space (U+00A0), which YAML takes for text"
+    } else {
+        return error;
     };
     ReadError { cause: format!("{}: {unseen}", error.cause), ..error }
 }
@@ -150,6 +155,7 @@ impl<'p> Placement<'p> {
     }
 }
 
+/// A parser's events, with their spans in the whole document.
 struct Placed<'p, E> {
     events: E,
     placement: Placement<'p>,

@@ -19,8 +19,9 @@ pub fn child_pointer(pointer: &str, step: &str) -> String {
 
 pub fn push_step(pointer: &mut String, step: &str) {
     pointer.push('/');
-    match step.contains(['~', '/']) {
-        true => pointer.push_str(&step.replace('~', "~0").replace('/', "~1")),
-        false => pointer.push_str(step),
+    if step.contains(['~', '/']) {
+        pointer.push_str(&step.replace('~', "~0").replace('/', "~1"));
+    } else {
+        pointer.push_str(step);
     }
 }

@@ -13,7 +13,10 @@ use super::repeats::{Repeat, Repeats};
 use super::tree::{Anchor, Entry, Key, Node, Shape, Tree};
 use super::{ReadError, child_pointer, scalar};
 
+/// The most maps with repeated keys that a document remembers, as each costs work at every level above it.
 const MAX_OVERRIDDEN: usize = 64;
+/// Enough for the stacks of most documents, which then never grow.
+const USUAL_STACK_SIZE: usize = 32;
 
 /// Reads the first document. Without `with_tree`, the tree holds no nodes.
 pub fn read(events: impl Events, with_tree: bool, budget: &Budget) -> Result<(Data, Tree), ReadError> {
@@ -25,8 +28,8 @@ pub fn read(events: impl Events, with_tree: bool, budget: &Budget) -> Result<(Da
         anchored: Vec::new(),
         anchor_ids: HashMap::default(),
         overridden: Vec::new(),
-        names: Vec::with_capacity(32),
-        values: Vec::with_capacity(32),
+        names: Vec::with_capacity(USUAL_STACK_SIZE),
+        values: Vec::with_capacity(USUAL_STACK_SIZE),
         nodes: Vec::new(),
     };
     let (found, span) = reader.next(Place::Root, 0)?;
@@ -39,6 +42,7 @@ pub fn read(events: impl Events, with_tree: bool, budget: &Budget) -> Result<(Da
     Ok((reader.values.pop().unwrap_or_default(), tree))
 }
 
+/// Where the next node stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
     Root,
@@ -47,6 +51,7 @@ enum Place {
     Item { flow: bool },
 }
 
+/// What reading the next node gave.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Found {
     /// It is now the last of `values`, and of `nodes`.
@@ -60,6 +65,7 @@ enum Found {
     End,
 }
 
+/// An anchor's value, and what each alias of it costs.
 struct Anchored {
     value: Data,
     bytes: usize,
@@ -189,9 +195,9 @@ impl<E: Events> Reader<'_, E> {
                 }
                 (_, item) => span.end = item.end,
             }
-            self.overridden[known..]
-                .iter_mut()
-                .for_each(|map| map.pointer.insert_str(0, &format!("/{index}")));
+            for map in &mut self.overridden[known..] {
+                map.pointer.insert_str(0, &format!("/{index}"));
+            }
         }
         let values = self.values.drain(first..).collect();
         self.values.push(Data::Array(values));
@@ -254,7 +260,10 @@ impl<E: Events> Reader<'_, E> {
     #[cold]
     fn place_overridden(&mut self, earlier: Range<usize>, is_merge: bool) {
         let within = self.overridden.split_off(earlier.end);
-        let Some(name) = self.names.last().filter(|_| !is_merge) else { return };
+        if is_merge {
+            return;
+        }
+        let Some(name) = self.names.last() else { return };
         let step = child_pointer("", name);
         for map in self.overridden.split_off(earlier.start) {
             if !map.pointer.strip_prefix(&step).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')) {
@@ -298,21 +307,25 @@ fn key_name(key: &Data, offset: usize) -> Result<Name, ReadError> {
     }
 }
 
+/// The maps that a `<<` brings in, each with its anchor if it has one.
 type MergedMaps = Vec<(Option<usize>, Map)>;
 
 fn merged_maps(value: Data, node: Option<&Node>) -> Option<MergedMaps> {
-    let source = |value: Data, written: Option<&Node>| match (value, written.map(|node| &node.shape)) {
-        (Data::Object(map), Some(Shape::Alias(anchor))) => Some((Some(*anchor), map)),
-        (Data::Object(map), _) => Some((None, map)),
-        _ => None,
-    };
     match value {
         Data::Array(values) => {
             let listed = values.into_vec().into_iter().enumerate().rev();
             listed
-                .map(|(index, value)| source(value, node.and_then(|list| list.items().get(index))))
+                .map(|(index, value)| merged_map(value, node.and_then(|list| list.items().get(index))))
                 .collect()
         }
-        value => Some(vec![source(value, node)?]),
+        value => Some(vec![merged_map(value, node)?]),
+    }
+}
+
+fn merged_map(value: Data, written: Option<&Node>) -> Option<(Option<usize>, Map)> {
+    match (value, written.map(|node| &node.shape)) {
+        (Data::Object(map), Some(Shape::Alias(anchor))) => Some((Some(*anchor), map)),
+        (Data::Object(map), _) => Some((None, map)),
+        _ => None,
     }
 }

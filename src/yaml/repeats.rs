@@ -14,6 +14,7 @@ pub struct Repeats {
     pub(super) repeats: Vec<Repeat>,
 }
 
+/// One later use of a key, and the value that it replaced.
 #[derive(Debug)]
 pub(super) struct Repeat {
     /// Among the map's entries as written.

@@ -100,7 +100,10 @@ fn integer(text: &str) -> Option<Number> {
 
 fn float(text: &str) -> Option<Number> {
     let numeric = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
-    number(numeric.then(|| text.parse().ok())??)
+    if !numeric {
+        return None;
+    }
+    number(text.parse().ok()?)
 }
 
 /// JSON does not tell 1.0 from 1.

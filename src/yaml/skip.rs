@@ -25,7 +25,7 @@ pub fn blocks(text: &str, key: &str) -> Vec<Range<usize>> {
         let key_start = from + found;
         from = lines::next_line(text, key_start);
         let alone = text[key_start + key.len()..from].trim_ascii().is_empty();
-        if let Some(margin) = lines::margin(text, key_start).filter(|_| alone) {
+        if alone && let Some(margin) = lines::margin(text, key_start) {
             let end = block_end(text, from, margin.len());
             if end > from {
                 blocks.push(from..end);
@@ -40,9 +40,14 @@ pub fn block_end(text: &str, start: usize, key_indent: usize) -> usize {
     let bytes = text.as_bytes();
     let (mut line, mut end, margin) = (start, start, vec![b' '; key_indent + 1]);
     let line_ends = memchr::memchr_iter(b'\n', &bytes[start..]).map(|line_feed| start + line_feed + 1);
-    for next in line_ends.chain((!text.ends_with('\n')).then_some(text.len())) {
-        let mut head = bytes[line..next].iter().take(key_indent + 1);
-        match (!bytes[line..next].starts_with(&margin)).then(|| head.find(|&&byte| byte != b' ')).flatten() {
+    let unended_line = if text.ends_with('\n') { None } else { Some(text.len()) };
+    for next in line_ends.chain(unended_line) {
+        let first_in_margin = if bytes[line..next].starts_with(&margin) {
+            None
+        } else {
+            bytes[line..next].iter().take(key_indent + 1).find(|&&byte| byte != b' ')
+        };
+        match first_in_margin {
             None => end = next,
             Some(b'\n' | b'\r' | b'#') => {}
             Some(_) => break,
@@ -65,29 +70,35 @@ pub fn without(text: &str, blocks: &[Range<usize>]) -> String {
 /// For each skipped block, where the parser's text lacks it and how many bytes it lacks so far.
 pub fn cuts(blocks: &[Range<usize>]) -> Vec<(usize, usize)> {
     let mut missing = 0;
-    let cut = |block: &Range<usize>| {
+    let mut cuts = Vec::with_capacity(blocks.len());
+    for block in blocks {
         missing += block.len();
-        (block.end - missing, missing)
-    };
-    blocks.iter().map(cut).collect()
+        cuts.push((block.end - missing, missing));
+    }
+    cuts
 }
 
 /// Gives the null that each skipped block left behind that block's span.
 pub fn restore(node: &mut Node, key: &str, spans: &mut dyn Iterator<Item = Range<usize>>) {
     let mut end = node.span.end;
     match &mut node.shape {
-        Shape::List { items, .. } => items.iter_mut().for_each(|item| {
-            restore(item, key, spans);
-            end = end.max(item.span.end);
-        }),
-        Shape::Map { entries, .. } => entries.iter_mut().for_each(|entry| {
-            let skipped = entry.name() == Some(key) && entry.value.span.is_empty();
-            match skipped.then(|| spans.next()).flatten() {
-                Some(span) => entry.value = Node { span, anchor: None, shape: Shape::Skipped },
-                None => restore(&mut entry.value, key, spans),
+        Shape::List { items, .. } => {
+            for item in items {
+                restore(item, key, spans);
+                end = end.max(item.span.end);
             }
-            end = end.max(entry.value.span.end);
-        }),
+        }
+        Shape::Map { entries, .. } => {
+            for entry in entries {
+                let is_skipped = entry.name() == Some(key) && entry.value.span.is_empty();
+                if is_skipped && let Some(span) = spans.next() {
+                    entry.value = Node { span, anchor: None, shape: Shape::Skipped };
+                } else {
+                    restore(&mut entry.value, key, spans);
+                }
+                end = end.max(entry.value.span.end);
+            }
+        }
         _ => {}
     }
     node.span.end = end;

@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::data::{Data, Map, Pair};
+use super::data::{Data, Map};
 use super::event::Quoting;
 use super::layout::{self, Insertion, Member, TextEdit};
 use super::lines;
@@ -37,6 +37,7 @@ enum Origin<'t> {
     Merged(&'t Data),
 }
 
+/// Walks a document beside its old and new value, and gathers the edits.
 struct Splicer<'t> {
     text: &'t str,
     tree: &'t Tree,
@@ -61,7 +62,7 @@ impl<'t> Splicer<'t> {
         let style = style.inside(self.text, node);
         let edits_before = self.edits.len();
         let edited_within = match (&node.shape, old, new) {
-            (Shape::Alias(anchor), ..) => (self.edited_anchors.get(anchor) == Some(&new)).then_some(()),
+            (Shape::Alias(anchor), ..) if self.edited_anchors.get(anchor) == Some(&new) => Some(()),
             (Shape::Map { entries, flow }, Data::Object(old), Data::Object(new)) => {
                 self.map(entries, *flow, style, old, new)
             }
@@ -90,15 +91,17 @@ impl<'t> Splicer<'t> {
             let start = cursor + self.text.get(cursor..node.span.end)?.find(was)?;
             cursor = start + was.len();
             if was != now {
-                let keeps_layout = |piece: &str| {
-                    !piece.trim().is_empty() && !piece.contains(|c| c != '\t' && needs_escape(c))
-                };
-                let indent = |piece: &str| piece.len() - piece.trim_start().len();
-                (keeps_layout(was) && keeps_layout(now) && indent(was) == indent(now)).then_some(())?;
+                if !can_replace_in_block(was, now) {
+                    return None;
+                }
                 edits.push((start..cursor, now.to_owned()));
             }
         }
-        (old.len() == new.len() && !edits.is_empty()).then(|| self.edits.extend(edits))
+        if old.len() != new.len() || edits.is_empty() {
+            return None;
+        }
+        self.edits.extend(edits);
+        Some(())
     }
 
     fn origins(&self, entries: &'t [Entry]) -> HashMap<&'t str, Origin<'t>> {
@@ -163,11 +166,15 @@ impl<'t> Splicer<'t> {
             members.push(Member { span, ends_with_line: entry.value.ends_with_line(), removed });
         }
         let first = entries.first()?.key_span.start;
-        let written = |(key, value): &Pair| match flow {
-            true => format!("{}: {}", style.key(key), style.flow(&value.to_json())),
-            false => style.entry(key, &value.to_json(), lines::column(self.text, first)),
-        };
-        let insertion = Insertion { index: members.len(), texts: added.map(written).collect() };
+        let mut texts = Vec::new();
+        for (key, value) in added {
+            texts.push(if flow {
+                format!("{}: {}", style.key(key), style.flow(&value.to_json()))
+            } else {
+                style.entry(key, &value.to_json(), lines::column(self.text, first))
+            });
+        }
+        let insertion = Insertion { index: members.len(), texts };
         self.edits.extend(layout::rearrange(self.text, flow, &members, &insertion)?);
         Some(())
     }
@@ -182,13 +189,12 @@ impl<'t> Splicer<'t> {
         new: &'t [Data],
     ) -> Option<()> {
         let shorter = old.len().min(new.len());
-        let same = |(old, new): &(&Data, &Data)| old == new;
-        let prefix = old.iter().zip(new).take_while(same).count();
-        let suffix = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
+        let prefix = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let suffix = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
         let suffix = suffix.min(shorter - prefix);
         let mut wanted = new.iter().peekable();
         let is_dropped: Vec<bool> =
-            old.iter().map(|item| wanted.next_if(|own| *own == item).is_none()).collect();
+            old.iter().map(|item| wanted.next_if(|next| *next == item).is_none()).collect();
         let only_drops = wanted.peek().is_none() && prefix + suffix < shorter;
         let paired = if only_drops { new.len() } else { shorter - suffix };
         let (prefix, suffix) = if only_drops { (paired, 0) } else { (prefix, suffix) };
@@ -199,22 +205,30 @@ impl<'t> Splicer<'t> {
         if old.len() == new.len() {
             return Some(());
         }
-        let member = |(index, item): (usize, &Node)| {
+        let mut members = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
             let start = if flow { item.span.start } else { self.dash(item)? };
             let removed = if only_drops {
                 *is_dropped.get(index)?
             } else {
                 (paired..old.len() - suffix).contains(&index)
             };
-            Some(Member { span: start..item.span.end, ends_with_line: item.ends_with_line(), removed })
-        };
-        let members: Vec<Member> = items.iter().enumerate().map(member).collect::<Option<_>>()?;
+            members.push(Member {
+                span: start..item.span.end,
+                ends_with_line: item.ends_with_line(),
+                removed,
+            });
+        }
         let first = members.first()?.span.start;
-        let written = |value: &Data| match flow {
-            true => style.flow(&value.to_json()),
-            false => style.item(&value.to_json(), lines::column(self.text, first)),
-        };
-        let texts = new[paired..new.len() - suffix].iter().map(written).collect();
+        let mut texts = Vec::new();
+        for value in &new[paired..new.len() - suffix] {
+            let value = value.to_json();
+            texts.push(if flow {
+                style.flow(&value)
+            } else {
+                style.item(&value, lines::column(self.text, first))
+            });
+        }
         self.edits.extend(layout::rearrange(self.text, flow, &members, &Insertion { index: paired, texts })?);
         Some(())
     }
@@ -226,7 +240,7 @@ impl<'t> Splicer<'t> {
             let start = lines::line_start(before, before.len());
             let code = before[start..].split('#').next().unwrap_or_default().trim_ascii_end();
             if !code.is_empty() {
-                return code.ends_with('-').then(|| start + code.len() - 1);
+                return Some(start + code.strip_suffix('-')?.len());
             }
             before = before.get(..start.checked_sub(1)?)?;
         }
@@ -235,7 +249,7 @@ impl<'t> Splicer<'t> {
     /// Just past the colon of an entry, if it has one.
     fn colon_end(&self, entry: &Entry) -> Option<usize> {
         let rest = self.text[entry.key_span.end..].trim_ascii_start();
-        rest.starts_with(':').then(|| self.text.len() - rest.len() + 1)
+        Some(self.text.len() - rest.strip_prefix(':')?.len())
     }
 
     /// The rest of the line, if that is a comment.
@@ -286,6 +300,16 @@ impl<'t> Splicer<'t> {
         });
         Some(())
     }
+}
+
+/// Whether one piece of a block scalar can take another's place, and leave its indentation as it is.
+fn can_replace_in_block(old: &str, new: &str) -> bool {
+    for piece in [old, new] {
+        if piece.trim().is_empty() || piece.contains(|c| c != '\t' && needs_escape(c)) {
+            return false;
+        }
+    }
+    old.len() - old.trim_start().len() == new.len() - new.trim_start().len()
 }
 
 /// Removes all but the last entry of each key that these JSON Pointers name.

@@ -34,9 +34,12 @@ fn separators(text: &str) -> Vec<usize> {
     memchr::memmem::find_iter(text.as_bytes(), "\n---").map(|at| at + 1).take(MAX_DOCUMENTS).collect()
 }
 
+fn opens_object(text: &str) -> bool {
+    text.trim_ascii_start().starts_with('{')
+}
+
 /// Where the second and later values start, if the text is a stream of JSON objects.
 fn json_starts(text: &str) -> Option<Vec<usize>> {
-    let opens_object = |rest: &str| rest.trim_ascii_start().starts_with('{');
     if !opens_object(text) {
         return None;
     }
@@ -53,5 +56,5 @@ fn json_starts(text: &str) -> Option<Vec<usize>> {
         starts.push(text.len() - rest.len());
     }
     // A broken first value may still be YAML. A broken later one is reported when it is read.
-    (!starts.is_empty()).then_some(starts)
+    if starts.is_empty() { None } else { Some(starts) }
 }

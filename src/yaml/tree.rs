@@ -8,6 +8,7 @@ use super::name::Name;
 use super::repeats::Repeats;
 use super::steps;
 
+/// The nodes of a document as they are written, before aliases and repeated keys are resolved.
 #[derive(Debug)]
 pub struct Tree {
     pub root: Node,
@@ -15,12 +16,14 @@ pub struct Tree {
     pub(super) overridden: Vec<Repeats>,
 }
 
+/// An `&name`, and where its value is written.
 #[derive(Debug)]
 pub(super) struct Anchor {
     pub name: String,
     pub span: Range<usize>,
 }
 
+/// One value as it is written.
 #[derive(Debug)]
 pub struct Node {
     /// From its anchor or tag to its last character, so without the comments that follow.
@@ -29,6 +32,7 @@ pub struct Node {
     pub(super) shape: Shape,
 }
 
+/// What a node is. An alias holds the index of its anchor.
 #[derive(Debug)]
 pub(super) enum Shape {
     Scalar(Quoting),
@@ -45,6 +49,7 @@ pub(super) enum Shape {
     },
 }
 
+/// A key of a map, with its value.
 #[derive(Debug)]
 pub(super) struct Entry {
     pub key: Key,
@@ -52,6 +57,7 @@ pub(super) struct Entry {
     pub value: Node,
 }
 
+/// The key of an entry.
 #[derive(Debug)]
 pub(super) enum Key {
     Name(Name),
@@ -69,7 +75,7 @@ impl Entry {
 
     fn sets(&self, name: &str) -> bool {
         match &self.key {
-            Key::Name(own) => own.as_str() == name,
+            Key::Name(key) => key.as_str() == name,
             Key::Merge(maps) => maps.iter().any(|(_, map)| map.get(name).is_some()),
         }
     }

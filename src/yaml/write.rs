@@ -6,6 +6,10 @@ use super::event::Quoting;
 use super::tree::{Node, Shape};
 use super::{lines, scalar};
 
+/// For a document that shows no indentation of its own.
+const USUAL_INDENT: usize = 2;
+
+/// How a document indents and quotes.
 #[derive(Debug, Clone, Copy)]
 pub struct Style {
     /// Columns from a key to the keys of its map.
@@ -18,7 +22,7 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { map_indent: 2, list_indent: 2, quote_all: false }
+        Self { map_indent: USUAL_INDENT, list_indent: USUAL_INDENT, quote_all: false }
     }
 }
 
@@ -34,7 +38,7 @@ pub fn flow_text(value: &Value) -> String {
 
 impl Style {
     pub fn of(text: &str, root: &Node) -> Self {
-        let map_indent = first_indent(text, root, false).filter(|indent| *indent > 0).unwrap_or(2);
+        let map_indent = first_indent(text, root, false).filter(|indent| *indent > 0).unwrap_or(USUAL_INDENT);
         let list_indent = first_indent(text, root, true).unwrap_or(map_indent);
         Self { map_indent, list_indent, quote_all: false }.inside(text, root)
     }
@@ -71,9 +75,11 @@ impl Style {
                 format!("[{}]", items.join(", "))
             }
             Value::Object(map) => {
-                let pair =
-                    |(key, value): (&String, &Value)| format!("{}: {}", self.key(key), self.flow(value));
-                format!("{{{}}}", map.iter().map(pair).collect::<Vec<String>>().join(", "))
+                let pairs: Vec<String> = map
+                    .iter()
+                    .map(|(key, value)| format!("{}: {}", self.key(key), self.flow(value)))
+                    .collect();
+                format!("{{{}}}", pairs.join(", "))
             }
             _ => value.to_string(),
         }
@@ -94,7 +100,7 @@ impl Style {
     }
 
     pub fn item(self, value: &Value, column: usize) -> String {
-        format!("- {}", self.block(value, column + 2))
+        format!("- {}", self.block(value, column + "- ".len()))
     }
 
     /// What follows the colon of a key at `column`.
@@ -125,17 +131,22 @@ fn first_indent(text: &str, node: &Node, of_list: bool) -> Option<usize> {
     entries.iter().find_map(|entry| {
         let value = &entry.value;
         let wanted = value.is_block_collection() && value.items().is_empty() != of_list;
-        let margin = wanted.then(|| lines::margin(text, value.span.start)).flatten();
-        let own =
-            margin.and_then(|margin| margin.len().checked_sub(lines::column(text, entry.key_span.start)));
-        own.or_else(|| first_indent(text, value, of_list))
+        if wanted
+            && let Some(margin) = lines::margin(text, value.span.start)
+            && let Some(indent) = margin.len().checked_sub(lines::column(text, entry.key_span.start))
+        {
+            return Some(indent);
+        }
+        first_indent(text, value, of_list)
     })
 }
 
 /// Several lines that a block scalar holds with no indicator but `-`.
 fn fits_a_literal(text: &str) -> bool {
-    let is_plain = |line: &str| !line.is_empty() && line == line.trim() && !line.contains(needs_escape);
-    text.contains('\n') && text.split('\n').all(is_plain)
+    text.contains('\n')
+        && text
+            .split('\n')
+            .all(|line| !line.is_empty() && line == line.trim() && !line.contains(needs_escape))
 }
 
 /// Narrower than YAML allows, so that no reader of any YAML version retypes the string.

@@ -152,7 +152,9 @@ impl<'a> Resources<'_, 'a> {
         let Verdict { mut refusals, mut unchecked } = keywords::judge(root);
         refusals.extend(of_name(object));
         refusals.extend(of_replicas(object, &subresources["scale"]));
-        if let Some(completer) = completer.filter(|_| !refusals.iter().all(is_of_a_written_value)) {
+        if let Some(completer) = completer
+            && !refusals.iter().all(is_of_a_written_value)
+        {
             refusals.retain(is_of_a_written_value);
             unchecked.push(format!("it lacks what its CRD demands, but {completer} may complete it"));
         }
@@ -191,7 +193,9 @@ fn of_name<'a>(object: &'a Object<'a>) -> Option<Refusal<'a>> {
     let metadata = object.root().get("metadata");
     let name = metadata.get("name");
     if name.text().is_some_and(|text| !text.is_empty()) || metadata.get("generateName").str().is_some() {
-        return rules::of_text(name, "name", Syntax::DnsSubdomain).filter(|_| name.str().is_some());
+        // An empty name is left to `generateName`.
+        name.str()?;
+        return rules::of_text(name, "name", Syntax::DnsSubdomain);
     }
     Some(Refusal::new(name, "name", Class::Missing, Allowed::Rule("is required".into())))
 }

@@ -59,16 +59,20 @@ pub fn is_url(text: &str) -> Option<bool> {
     plainly(text, right, &format!("{without_scheme}|{bad_host}"))
 }
 
+fn number_of_width(digits: &str, width: usize) -> Option<u32> {
+    if digits.len() != width || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    digits.parse().ok()
+}
+
 fn is_date(text: &str) -> bool {
-    let number = |part: Option<&str>, width: usize| {
-        part.filter(|part| part.len() == width && part.bytes().all(|byte| byte.is_ascii_digit()))?
-            .parse::<u32>()
-            .ok()
-    };
-    let mut parts = text.splitn(3, '-');
-    let (Some(year), Some(month), Some(day)) =
-        (number(parts.next(), 4), number(parts.next(), 2), number(parts.next(), 2))
-    else {
+    let [year, month, day] = Vec::from_iter(text.split('-'))[..] else { return false };
+    let (Some(year), Some(month), Some(day)) = (
+        number_of_width(year, "YYYY".len()),
+        number_of_width(month, "MM".len()),
+        number_of_width(day, "DD".len()),
+    ) else {
         return false;
     };
     let is_leap_year = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
@@ -87,13 +91,16 @@ fn is_date_and_time(text: &str) -> Option<bool> {
     Some(is_date(date) && matches(r"^([01]\d|2[0-3])(:[0-5]\d){2}(.\d+)?([zZ]|[+-]\d\d:\d\d)$", time)?)
 }
 
+fn is_of_a_number(c: char) -> bool {
+    c.is_ascii_digit() || c == '.'
+}
+
 /// Of a duration as Go writes it, such as `1h30m` or `1.5s`.
 pub fn nanoseconds(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
     if rest == "0" {
         return Some(0);
     }
-    let is_of_a_number = |c: char| c.is_ascii_digit() || c == '.';
     let mut total = 0_i64;
     loop {
         let (number, after) = rest.split_at(rest.find(|c| !is_of_a_number(c))?);

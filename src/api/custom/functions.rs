@@ -1,7 +1,7 @@
 //! The functions that a CRD's rules may call, as far as we have them. A duration is an integer of
 //! nanoseconds here, and a URL is its text.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
 use cel::{Context, ExecutionError, Value};
@@ -110,7 +110,8 @@ fn is_cidr(text: &str) -> bool {
     let Some((host, length)) = text.split_once('/') else { return false };
     match (address(host), length.parse::<u8>()) {
         (Some(address), Ok(bits)) => {
-            bits.to_string() == length && bits <= if address.is_ipv4() { 32 } else { 128 }
+            let width = if address.is_ipv4() { Ipv4Addr::BITS } else { Ipv6Addr::BITS };
+            bits.to_string() == length && u32::from(bits) <= width
         }
         _ => false,
     }

@@ -13,6 +13,7 @@ use crate::yaml::Data;
 /// Alternatives within alternatives multiply the work, and no real CRD comes near this.
 const MOST_STEPS: usize = 2_000_000;
 
+/// What the keywords of a CRD's schema say against one object.
 #[derive(Default)]
 pub struct Verdict<'a> {
     pub refusals: Vec<Refusal<'a>>,
@@ -37,6 +38,7 @@ pub fn judge(root: Node<'_>) -> Verdict<'_> {
     verdict
 }
 
+/// The state of one walk over an object and its schema.
 #[derive(Default)]
 struct Check<'a> {
     verdict: Verdict<'a>,
@@ -134,10 +136,10 @@ impl<'a> Check<'a> {
     }
 
     fn one_of_values(&mut self, node: Node<'a>, values: &'a [Data]) {
-        let is_equal = |value: &Data| {
+        let is_listed = values.iter().any(|value| {
             value == node.value || number(value).is_some() && number(value) == number(node.value)
-        };
-        if values.is_empty() || values.iter().any(is_equal) {
+        });
+        if values.is_empty() || is_listed {
             return;
         }
         let allowed = match values.iter().map(Data::as_str).collect::<Option<Vec<&str>>>() {
@@ -228,8 +230,8 @@ impl<'a> Check<'a> {
     }
 
     fn fits_no_form(&mut self, node: Node<'a>, forms: &'a [Data]) {
-        let lacking = |form: &'a Data| names(&form["required"]).find(|key| node.get(key).is_none());
-        match forms.iter().map(lacking).collect::<Option<Vec<&str>>>() {
+        let lacking = forms.iter().map(|form| names(&form["required"]).find(|key| node.get(key).is_none()));
+        match lacking.collect::<Option<Vec<&str>>>() {
             Some(mut keys) => {
                 keys.dedup();
                 self.refuse(node.at, node.key, Class::Missing, format!("needs {}", alternatives(&keys)))
@@ -239,10 +241,7 @@ impl<'a> Check<'a> {
     }
 
     fn fits_two_forms(&mut self, node: Node<'a>, one: &'a Data, other: &'a Data) {
-        let only_in = |form: &'a Data, rival: &'a Data| {
-            names(&form["required"]).find(|key| names(&rival["required"]).all(|shared| shared != *key))
-        };
-        match (only_in(one, other), only_in(other, one)) {
+        match (required_only_in(one, other), required_only_in(other, one)) {
             (Some(first), Some(second)) => {
                 let class = Class::Conflicting { with: node.at.get(first), is_decided: false };
                 self.refuse(node.at.get(second), second, class, format!("may not stand beside \"{first}\""))
@@ -269,6 +268,11 @@ impl<'a> Check<'a> {
     fn refuse(&mut self, at: Field<'a>, key: &'a str, class: Class<'a>, demand: impl Into<Cow<'a, str>>) {
         self.verdict.refusals.push(Refusal::new(at, key, class, Allowed::Rule(demand.into())));
     }
+}
+
+/// A field that one alternative requires, and the other does not.
+fn required_only_in<'a>(form: &'a Data, other: &Data) -> Option<&'a str> {
+    names(&form["required"]).find(|key| names(&other["required"]).all(|shared| shared != *key))
 }
 
 fn names(list: &Data) -> impl Iterator<Item = &str> {

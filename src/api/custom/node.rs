@@ -7,6 +7,7 @@ use crate::yaml::Data;
 /// The fields that every resource has, whatever its schema says.
 const OF_EVERY_RESOURCE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
+/// One value of a custom resource, with its schema.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     /// It is not written, or is null, if the value is a default.

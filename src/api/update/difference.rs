@@ -6,6 +6,7 @@ use crate::api::schema::{Schema, Type};
 use crate::kube::is_filled_in_later;
 use crate::yaml::{Data, child_pointer};
 
+/// Compares a field of an installed object with its new value.
 pub struct Comparison<'c> {
     pub kind: &'c str,
     /// Absent for a path of a user's kind row.

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::kube::{Object, Pointer};
 
+/// Fields that the API server lets an update change only in some ways, or not at all.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct UpdateRow {
@@ -30,6 +31,7 @@ pub struct UpdateRow {
     pub patch: Option<String>,
 }
 
+/// How an update may change a field.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Rule {
@@ -47,6 +49,7 @@ pub enum Rule {
 #[derive(Default, Deserialize)]
 pub struct Condition(BTreeMap<Pointer, Vec<Value>>);
 
+/// The value that some fields count as when they are not written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct AbsentRow {

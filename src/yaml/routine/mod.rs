@@ -10,6 +10,10 @@ use std::ops::Range;
 use super::ReadError;
 use super::event::{Event, Events, Quoting, Token};
 
+/// The first guess at the number of pieces: one for so many bytes, up to a limit.
+const BYTES_PER_PIECE: usize = 4;
+const MOST_PIECES_RESERVED: usize = 1024;
+
 /// A compact event. A large document has millions, and all wait until its end is reached.
 #[derive(Clone, Copy)]
 struct Piece {
@@ -18,6 +22,7 @@ struct Piece {
     end: u32,
 }
 
+/// A `Token` without its text.
 #[derive(Clone, Copy)]
 enum Form {
     /// Its value is its text, less any quotes.
@@ -33,6 +38,7 @@ enum Form {
     Close,
 }
 
+/// Turns a whole text into pieces.
 struct Scanner<'text> {
     text: &'text str,
     at: usize,
@@ -42,6 +48,7 @@ struct Scanner<'text> {
     decoded: Vec<String>,
 }
 
+/// Hands out the pieces of a text that has proved to be routine.
 pub struct Parser<'text> {
     text: &'text str,
     pieces: std::vec::IntoIter<Piece>,
@@ -55,7 +62,7 @@ impl<'text> Parser<'text> {
         if u32::try_from(text.len()).is_err() || !text.ends_with('\n') || !has_usual_characters(text) {
             return None;
         }
-        let pieces = Vec::with_capacity((text.len() / 4).min(1024));
+        let pieces = Vec::with_capacity((text.len() / BYTES_PER_PIECE).min(MOST_PIECES_RESERVED));
         let mut scanner = Scanner { text, at: 0, line: 0, pieces, decoded: Vec::new() };
         scanner.document()?;
         Some(Self {
@@ -69,15 +76,31 @@ impl<'text> Parser<'text> {
 
 /// No control character, no byte order mark, and no line end but the line feed.
 fn has_usual_characters(text: &str) -> bool {
-    let is_usual = |c: char| matches!(c, '\n' | '\t' | ' '..='~' | '\u{a0}'..='\u{2027}' | '\u{202a}'..='\u{fefe}' | '\u{10000}'..);
-    // Without a branch for each byte, a chunk is checked many bytes at a time.
-    let is_ascii =
-        |chunk: &[u8]| chunk.iter().fold(true, |all, byte| all & matches!(byte, b'\n' | b'\t' | b' '..=b'~'));
     const CHUNK: usize = 512;
     text.as_bytes().chunks(CHUNK).enumerate().all(|(index, chunk)| {
-        let bound = |offset: usize| text.floor_char_boundary(index * CHUNK + offset);
-        is_ascii(chunk) || text[bound(0)..bound(chunk.len())].chars().all(is_usual)
+        if is_usual_ascii(chunk) {
+            return true;
+        }
+        let start = text.floor_char_boundary(index * CHUNK);
+        let end = text.floor_char_boundary(index * CHUNK + chunk.len());
+        text[start..end].chars().all(is_usual)
     })
+}
+
+/// Without a branch for each byte, a chunk is checked many bytes at a time.
+#[inline]
+fn is_usual_ascii(chunk: &[u8]) -> bool {
+    chunk.iter().fold(true, |all, byte| all & matches!(byte, b'\n' | b'\t' | b' '..=b'~'))
+}
+
+fn is_usual(c: char) -> bool {
+    matches!(c, '\n' | '\t' | ' '..='~' | '\u{a0}'..='\u{2027}' | '\u{202a}'..='\u{fefe}' | '\u{10000}'..)
+}
+
+/// Leaves the document to libyaml unless this holds.
+#[inline(always)]
+fn require(is_routine: bool) -> Option<()> {
+    if is_routine { Some(()) } else { None }
 }
 
 impl Scanner<'_> {

@@ -4,7 +4,7 @@ use memchr::{memchr2, memchr3};
 
 use super::super::event::Quoting;
 use super::super::lines::next_line;
-use super::{Form, Scanner};
+use super::{Form, Scanner, require};
 
 /// The bytes at which a plain scalar may end.
 const MAY_END_PLAIN: [bool; 256] = set_of(b"\n\t:#,?[]{}");
@@ -54,7 +54,8 @@ impl Scanner<'_> {
     fn plain_start(&self) -> Option<usize> {
         let first = self.byte(self.at);
         let is_dash = first == b'-' && matches!(self.byte(self.at + 1), b' ' | b'\n');
-        (!is_dash && !CANNOT_START_PLAIN[usize::from(first)]).then_some(self.at)
+        require(!is_dash && !CANNOT_START_PLAIN[usize::from(first)])?;
+        Some(self.at)
     }
 
     /// Where a plain scalar's part on this line ends, without the spaces after it.
@@ -148,7 +149,8 @@ impl Scanner<'_> {
     fn enter_next_quoted_line(&mut self, line: usize) -> Option<usize> {
         let (empty_lines, line, content) = self.past_empty_lines(line);
         self.at = content;
-        (content > line && self.byte(content) != b'\t').then_some(empty_lines)
+        require(content > line && self.byte(content) != b'\t')?;
+        Some(empty_lines)
     }
 
     /// What follows a backslash.

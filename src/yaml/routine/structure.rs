@@ -3,8 +3,9 @@
 
 use super::super::event::Quoting;
 use super::super::lines::next_line;
-use super::{Form, Scanner};
+use super::{Form, Scanner, require};
 
+/// Scanning recurses, so a deeper document is left to libyaml.
 const MOST_LEVELS: usize = 100;
 /// Past it, a document is past the limit on values too, and is refused without filling memory first.
 const MOST_PIECES: usize = 2_000_000;
@@ -20,12 +21,12 @@ impl Scanner<'_> {
         } else {
             self.map(column, 0)?;
         }
-        self.column().is_none().then_some(())
+        require(self.column().is_none())
     }
 
     /// Of the cursor. `None` at the end of the text.
     fn column(&self) -> Option<usize> {
-        (self.at < self.text.len()).then(|| self.at - self.line)
+        if self.at < self.text.len() { Some(self.at - self.line) } else { None }
     }
 
     fn is_at_dash(&self) -> bool {
@@ -43,7 +44,7 @@ impl Scanner<'_> {
                 b'\t' => return None,
                 b'-' | b'.' if self.at == self.line => {
                     let rest = &self.text[self.at..];
-                    return (!rest.starts_with("---") && !rest.starts_with("...")).then_some(());
+                    return require(!rest.starts_with("---") && !rest.starts_with("..."));
                 }
                 _ => return Some(()),
             }
@@ -63,7 +64,7 @@ impl Scanner<'_> {
     fn open(&mut self, form: Form, length: usize, depth: usize) -> Option<()> {
         self.push(form, self.at..self.at + length);
         self.at += length;
-        (depth < MOST_LEVELS).then_some(())
+        require(depth < MOST_LEVELS)
     }
 
     fn close(&mut self, length: usize) {
@@ -72,7 +73,7 @@ impl Scanner<'_> {
     }
 
     fn has_room(&self) -> Option<()> {
-        (self.pieces.len() < MOST_PIECES).then_some(())
+        require(self.pieces.len() < MOST_PIECES)
     }
 
     fn map(&mut self, column: usize, depth: usize) -> Option<()> {
@@ -82,7 +83,7 @@ impl Scanner<'_> {
             self.member(column, true, depth + 1)?;
         }
         self.close(0);
-        (self.column() < Some(column)).then_some(())
+        require(self.column() < Some(column))
     }
 
     fn list(&mut self, column: usize, depth: usize) -> Option<()> {
@@ -92,7 +93,7 @@ impl Scanner<'_> {
             self.member(column, false, depth + 1)?;
         }
         self.close(0);
-        (self.column() <= Some(column)).then_some(())
+        require(self.column() <= Some(column))
     }
 
     /// With its colon. If there is none, the cursor and the pieces are left anyhow.
@@ -101,7 +102,7 @@ impl Scanner<'_> {
         self.short_scalar(in_flow)?;
         self.at = self.past_spaces(self.at) + 1;
         let is_ended = in_flow || matches!(self.byte(self.at), b' ' | b'\n');
-        (self.byte(self.at - 1) == b':' && is_ended && self.at - start <= LONGEST_KEY).then_some(())
+        require(self.byte(self.at - 1) == b':' && is_ended && self.at - start <= LONGEST_KEY)
     }
 
     fn is_at_key(&mut self) -> bool {
@@ -173,7 +174,7 @@ impl Scanner<'_> {
             self.at = self.past_spaces(self.at);
             match self.byte(self.at) {
                 b',' => self.at = self.past_spaces(self.at + 1),
-                other => (other == closer).then_some(())?,
+                other => require(other == closer)?,
             }
         }
         self.close(1);

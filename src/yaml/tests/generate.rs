@@ -9,16 +9,17 @@ pub fn document() -> impl Strategy<Value = Value> {
         4 => prop::sample::select(words.to_vec()).prop_map(Value::from),
         1 => prop::sample::select(vec![json!(80), json!(true), json!(null), json!(1.5)]),
     ];
-    let map = |inner: BoxedStrategy<Value>, least: usize| {
-        let key = prop::sample::select(vec!["a", "port", "no", "x/y~", "é", "k 1"]);
-        prop::collection::vec((key, inner), least..5).prop_map(|pairs| {
-            Value::Object(pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
-        })
-    };
     let value = scalar.prop_recursive(4, 30, 4, move |inner| {
-        prop_oneof![prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from), map(inner, 0)]
+        prop_oneof![prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from), map_of(inner, 0)]
     });
-    map(value.boxed(), 1)
+    map_of(value.boxed(), 1)
+}
+
+fn map_of(values: BoxedStrategy<Value>, fewest_keys: usize) -> impl Strategy<Value = Value> {
+    let key = prop::sample::select(vec!["a", "port", "no", "x/y~", "é", "k 1"]);
+    prop::collection::vec((key, values), fewest_keys..5).prop_map(|pairs| {
+        Value::Object(pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    })
 }
 
 pub struct Writer {
@@ -32,7 +33,7 @@ impl Writer {
         let mut writer = Self {
             step: 2 + usize::from(dice[0] % 3),
             dice: dice.into_iter().cycle(),
-            anchored: anchors.then(Vec::new),
+            anchored: if anchors { Some(Vec::new()) } else { None },
         };
         let text = match writer.roll(8) {
             0 => format!("{value:#}\n"),
@@ -112,12 +113,12 @@ impl Writer {
             _ => format!(" {}{comment}\n", self.flow(value)),
         };
         let wants_anchor = self.roll(3) == 0;
-        match self.anchored.as_mut().filter(|_| wants_anchor) {
-            Some(anchored) => {
+        match &mut self.anchored {
+            Some(anchored) if wants_anchor => {
                 anchored.push(value.clone());
                 format!(" &a{}{text}", anchored.len() - 1)
             }
-            None => text,
+            _ => text,
         }
     }
 }

@@ -93,9 +93,12 @@ fn stray_bytes_and_the_characters_that_stand_in_for_them_come_back() {
     assert_eq!(encoding.encode(&text), bytes);
 }
 
+fn nested(depth: usize, inner: &str) -> String {
+    format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth))
+}
+
 #[test]
 fn nesting_has_a_limit_that_aliases_cannot_get_round() {
-    let nested = |depth: usize, inner: &str| format!("{}{inner}{}", "[".repeat(depth), "]".repeat(depth));
     assert!(try_read(&nested(200, "1")).is_ok());
     for text in
         [nested(5_000, "1"), "- ".repeat(300), format!("- &a {}\n- {}", nested(150, "1"), nested(150, "*a"))]

@@ -83,10 +83,13 @@ fn an_edit_goes_to_the_last_of_duplicate_keys_and_a_removal_to_all() {
     assert_eq!(remove("a: 1\nb: 2\na: 3\n", "/a"), "b: 2\n");
 }
 
+fn replace(path: &str) -> serde_json::Value {
+    json!({"op": "replace", "path": path, "value": "web"})
+}
+
 #[test]
 fn an_edit_never_reaches_another_place_through_an_anchor() {
     let text = "a: &p\n  port: x\nb: *p\n";
-    let replace = |path: &str| json!({"op": "replace", "path": path, "value": "web"});
     assert_eq!(
         patched(text, json!([replace("/a/port")])),
         Err("the edit would reach another place through a YAML anchor")
@@ -103,12 +106,13 @@ fn a_merged_value_is_overridden_after_the_merge_key() {
     assert_eq!(set("a: &p {x: 1}\nb:\n  <<: *p\n", "/b/x", json!(2)), "a: &p {x: 1}\nb:\n  <<: *p\n  x: 2\n");
 }
 
+fn commented(text: &str) -> String {
+    let comment = Comment { pointer: "/a/0/b".to_owned(), text: "x\n---\u{2028}".to_owned() };
+    read(text).rewritten(&(&json!({"a": [{"b": 2}]})).into(), &[comment]).unwrap().text().to_owned()
+}
+
 #[test]
 fn a_comment_is_one_line_above_its_value_and_never_in_json() {
-    let commented = |text: &str| {
-        let comment = Comment { pointer: "/a/0/b".to_owned(), text: "x\n---\u{2028}".to_owned() };
-        read(text).rewritten(&(&json!({"a": [{"b": 2}]})).into(), &[comment]).unwrap().text().to_owned()
-    };
     assert_eq!(commented("a:\n  - b: 1\n"), "a:\n  # x\\n---\\u2028\n  - b: 2\n");
     assert_eq!(commented("\u{feff}a: [{b: 1}]\n"), "\u{feff}# x\\n---\\u2028\na: [{b: 2}]\n");
     assert_eq!(commented("---\n{\"a\": [{\"b\": 1}]}\n"), "---\n{\"a\": [{\"b\": 2}]}\n");
