@@ -32,6 +32,7 @@ pub struct Known {
     pub with: String,
 }
 
+/// The file as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
@@ -39,6 +40,7 @@ struct Written {
     findings: Vec<Known>,
 }
 
+/// The findings that a user has accepted, so that only new ones fail a check.
 #[derive(Debug, Default)]
 pub struct Baseline {
     pub entries: BTreeSet<Known>,

@@ -17,11 +17,13 @@ use crate::yaml::{Data, printable};
 /// After that, the diff is right but longer than it need be.
 const MOST_TIME_FOR_A_DIFF: Duration = Duration::from_secs(2);
 
+/// A release in which some object differs from the base.
 pub struct ChangedRelease {
     pub name: String,
     pub objects: Vec<ChangedObject>,
 }
 
+/// An object that is added, removed or changed.
 pub struct ChangedObject {
     pub title: String,
     /// Of a unified diff.
@@ -63,7 +65,7 @@ pub fn releases(audit: &Audit<'_>, redaction: &Redaction) -> Vec<ChangedRelease>
 fn objects(change: &Change, redaction: &Redaction) -> Vec<ChangedObject> {
     let (before, after) = (by_identity(&change.before), by_identity(&change.after));
     let mut identities =
-        Vec::from_iter(before.keys().chain(after.keys().filter(|own| !before.contains_key(own))));
+        Vec::from_iter(before.keys().chain(after.keys().filter(|identity| !before.contains_key(identity))));
     identities.sort_by_key(|identity| (&identity.kind, &identity.namespace, &identity.name));
     let mut objects = Vec::new();
     for identity in identities {

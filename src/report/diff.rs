@@ -28,15 +28,18 @@ pub fn render(outcome: &Outcome<'_>, redaction: &Redaction) -> String {
 /// Between two renders as data, whatever their layout and comments.
 pub fn of_values(old: &Render, new: &Render) -> String {
     let redaction = Redaction::new(&[old, new], &[], Reader::User);
-    let text = |render: &Render| -> String {
-        let object = |id: usize| {
-            let mut value = redaction.object(render.value(id));
-            value.sort_all_objects();
-            format!("---\n{}", block_text(&value))
-        };
-        (0..render.object_count()).map(object).collect()
-    };
-    similar::TextDiff::from_lines(text(old), text(new)).unified_diff().to_string()
+    let (old, new) = (as_sorted_data(old, &redaction), as_sorted_data(new, &redaction));
+    similar::TextDiff::from_lines(old, new).unified_diff().to_string()
+}
+
+fn as_sorted_data(render: &Render, redaction: &Redaction) -> String {
+    let mut text = String::new();
+    for object in render.values() {
+        let mut value = redaction.object(object);
+        value.sort_all_objects();
+        let _ = write!(text, "---\n{}", block_text(&value));
+    }
+    text
 }
 
 /// Document by document, which keeps it linear however many have changed.
@@ -76,18 +79,9 @@ fn stream_diff(outcome: &Outcome<'_>, stream: usize, redaction: &Redaction) -> S
         (old_line, new_line) = (old_line + hunk.start - passed, new_line + hunk.start - passed);
         passed = hunk.end;
         let hunk = &lines[hunk];
-        let without = |tag: ChangeTag| hunk.iter().filter(|line| line.tag != tag).count();
-        let (old_count, new_count) = (without(ChangeTag::Insert), without(ChangeTag::Delete));
-        let changed = hunk
-            .iter()
-            .find(|line| line.tag != ChangeTag::Equal)
-            .map(|line| outcome.mended.objects_in(line.document));
-        let title = match changed.map(Iterator::collect::<Vec<usize>>).as_deref() {
-            Some([only]) => {
-                format!(" {}", printable(&redaction.identity(outcome.mended.identity(*only)).to_string()))
-            }
-            _ => String::new(),
-        };
+        let old_count = hunk.iter().filter(|line| line.tag != ChangeTag::Insert).count();
+        let new_count = hunk.iter().filter(|line| line.tag != ChangeTag::Delete).count();
+        let title = title(hunk, &outcome.mended, redaction);
         let cyan = AnsiColor::Cyan.on_default();
         let _ = writeln!(text, "{cyan}@@ -{old_line},{old_count} +{new_line},{new_count} @@{cyan:#}{title}");
         (old_line, new_line) = (old_line + old_count, new_line + new_count);
@@ -102,6 +96,15 @@ fn stream_diff(outcome: &Outcome<'_>, stream: usize, redaction: &Redaction) -> S
         }
     }
     text
+}
+
+/// What follows a hunk's `@@`: the object that it changes, if that document holds only one.
+fn title(hunk: &[Line], render: &Render, redaction: &Redaction) -> String {
+    let Some(changed) = hunk.iter().find(|line| line.tag != ChangeTag::Equal) else { return String::new() };
+    match Vec::from_iter(render.objects_in(changed.document))[..] {
+        [only] => format!(" {}", printable(&redaction.identity(render.identity(only)).to_string())),
+        _ => String::new(),
+    }
 }
 
 /// One side of the diff, with the masked lines of the document that is being shown.

@@ -11,27 +11,29 @@ pub(super) fn as_no_command(line: String) -> String {
 }
 
 pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
-    let command = |entry: &Entry<'_>| {
-        let place = match entry.source() {
-            Some((file, Some(line))) => format!("file={},line={line}", property(file)),
-            Some((file, None)) => format!("file={}", property(file)),
-            None => {
-                format!("file={},line={},col={}", property(entry.at.file), entry.at.line, entry.at.column)
-            }
-        };
-        let title = property(&format!("kubemend({})", entry.policy()));
-        format!("::{} {place},title={title}::{}\n", entry.severity(), data(&entry.full_message()))
+    let mut text = String::new();
+    let unrendered: Vec<String> = coverage::unrendered(audit).iter().map(|line| printable(line)).collect();
+    if !unrendered.is_empty() {
+        let level = if audit.new_failures().next().is_some() { "error" } else { "notice" };
+        text += &format!("::{level} title=kubemend::{}\n", data(&unrendered.join("\n")));
+    }
+    for entry in entry::new(entries) {
+        text += &annotation(entry);
+    }
+    for caveat in coverage::caveats(audit, entries) {
+        text += &format!("::notice title=kubemend::{}\n", data(&printable(&caveat)));
+    }
+    text
+}
+
+fn annotation(entry: &Entry<'_>) -> String {
+    let place = match entry.source() {
+        Some((file, Some(line))) => format!("file={},line={line}", property(file)),
+        Some((file, None)) => format!("file={}", property(file)),
+        None => format!("file={},line={},col={}", property(entry.at.file), entry.at.line, entry.at.column),
     };
-    let notice = |text: String| format!("::notice title=kubemend::{}\n", data(&printable(&text)));
-    let unrendered = coverage::unrendered(audit).into_iter().map(|line| printable(&line));
-    let level = if audit.new_failures().next().is_some() { "error" } else { "notice" };
-    let unrendered = Some(Vec::from_iter(unrendered).join("\n")).filter(|lines| !lines.is_empty());
-    let unrendered = unrendered.map(|lines| format!("::{level} title=kubemend::{}\n", data(&lines)));
-    unrendered
-        .into_iter()
-        .chain(entry::new(entries).map(command))
-        .chain(coverage::caveats(audit, entries).into_iter().map(notice))
-        .collect()
+    let title = property(&format!("kubemend({})", entry.policy()));
+    format!("::{} {place},title={title}::{}\n", entry.severity(), data(&entry.full_message()))
 }
 
 fn data(text: &str) -> String {

@@ -12,36 +12,15 @@ pub fn render<'p>(
     entries: &[Entry<'_>],
     policies: impl Iterator<Item = &'p str>,
 ) -> String {
-    let attribute = |text: &str| escape(printable(text)).into_owned();
     let entries: Vec<&Entry<'_>> = entry::new(entries).collect();
-    let failed = entries.iter().map(|entry| {
-        let name = attribute(&format!("{} {}", entry.at.object, entry.at.pointer));
-        let (file, line) = entry.source().unwrap_or((entry.at.file, Some(entry.at.line)));
-        let line = line.map(|line| format!(r#" line="{line}""#)).unwrap_or_default();
-        let (file, message) = (attribute(file), attribute(&entry.message));
-        let failure = format!(
-            r#"<failure type="{}" message="{message}">{}</failure>"#,
-            entry.severity(),
-            escape(entry.full_message())
-        );
-        format!(
-            r#"<testcase classname="{}" name="{name}" file="{file}"{line}>{failure}</testcase>"#,
-            entry.policy()
-        )
-    });
-    let quiet = policies.filter(|policy| entries.iter().all(|entry| entry.policy() != *policy));
-    let unrendered = |failure: &Failure| {
-        let (name, reason) = coverage::of_failure(audit, failure);
-        let verdict = if audit.accepts(failure) { "skipped" } else { "error" };
-        let (name, reason) = (attribute(&name), attribute(&reason));
-        format!(
-            r#"<testcase classname="not-rendered" name="{name}"><{verdict} message="{reason}"/></testcase>"#
-        )
-    };
-    let cases: Vec<String> = (audit.failures.iter().map(unrendered))
-        .chain(failed)
-        .chain(quiet.map(|policy| format!(r#"<testcase classname="{policy}" name="no findings"/>"#)))
-        .collect();
+    let mut cases: Vec<String> =
+        audit.failures.iter().map(|failure| unrendered_case(audit, failure)).collect();
+    cases.extend(entries.iter().map(|entry| failed_case(entry)));
+    for policy in policies {
+        if entries.iter().all(|entry| entry.policy() != policy) {
+            cases.push(format!(r#"<testcase classname="{policy}" name="no findings"/>"#));
+        }
+    }
     let totals = format!(
         r#"name="kubemend" tests="{}" failures="{}" errors="{}""#,
         cases.len(),
@@ -52,4 +31,31 @@ pub fn render<'p>(
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n{cases}  </testsuite>\n</testsuites>\n"
     )
+}
+
+fn failed_case(entry: &Entry<'_>) -> String {
+    let name = attribute(&format!("{} {}", entry.at.object, entry.at.pointer));
+    let (file, line) = entry.source().unwrap_or((entry.at.file, Some(entry.at.line)));
+    let line = line.map(|line| format!(r#" line="{line}""#)).unwrap_or_default();
+    let (file, message) = (attribute(file), attribute(&entry.message));
+    let failure = format!(
+        r#"<failure type="{}" message="{message}">{}</failure>"#,
+        entry.severity(),
+        escape(entry.full_message())
+    );
+    format!(
+        r#"<testcase classname="{}" name="{name}" file="{file}"{line}>{failure}</testcase>"#,
+        entry.policy()
+    )
+}
+
+fn unrendered_case(audit: &Audit<'_>, failure: &Failure) -> String {
+    let (name, reason) = coverage::of_failure(audit, failure);
+    let verdict = if audit.accepts(failure) { "skipped" } else { "error" };
+    let (name, reason) = (attribute(&name), attribute(&reason));
+    format!(r#"<testcase classname="not-rendered" name="{name}"><{verdict} message="{reason}"/></testcase>"#)
+}
+
+fn attribute(text: &str) -> String {
+    escape(printable(text)).into_owned()
 }

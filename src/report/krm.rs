@@ -35,9 +35,11 @@ fn result(entry: &Entry<'_>) -> Value {
     if let Some(namespace) = &object.namespace {
         reference["namespace"] = namespace.as_str().into();
     }
-    let step =
-        |step: String| if step.parse::<usize>().is_ok() { format!("[{step}]") } else { format!(".{step}") };
-    let path: String = crate::yaml::steps(&entry.at.pointer).map(String::from).map(step).collect();
+    let mut path = String::new();
+    for step in crate::yaml::steps(&entry.at.pointer) {
+        let is_index = step.parse::<usize>().is_ok();
+        path += &if is_index { format!("[{step}]") } else { format!(".{step}") };
+    }
     let severity =
         if entry.verdict.fate == Fate::Mended { "info".to_owned() } else { entry.severity().to_string() };
     json!({

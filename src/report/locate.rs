@@ -11,6 +11,7 @@ use crate::yaml::{LineIndex, Tree};
 /// JSON may put a whole render on one line.
 const CONTEXT_BYTES: usize = 100;
 
+/// Where a field is written, as a report shows it.
 pub struct Location<'o> {
     pub object: Identity,
     pub pointer: String,
@@ -30,12 +31,14 @@ impl Location<'_> {
     }
 }
 
+/// What is needed of a document to locate any field in it.
 struct Parsed {
     tree: Option<Tree>,
     lines: LineIndex,
     masked: String,
 }
 
+/// Locates the fields of one outcome, and parses each document only once for that.
 pub struct Locator<'o> {
     outcome: &'o Outcome<'o>,
     redaction: &'o Redaction,

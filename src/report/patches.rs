@@ -17,6 +17,7 @@ const ANNOTATIONS: &str = "/metadata/annotations";
 /// It stands inside each patch, where Kustomize and formatters keep it.
 const OWNER: &str = "# kubemend/v1:";
 
+/// Where the patches are meant to be pasted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// A `patches:` key for a kustomization.yaml or a Flux Kustomization
@@ -25,6 +26,7 @@ pub enum Format {
     Flux,
 }
 
+/// The mends of one render as patches, and what patches cannot do.
 pub struct Patches {
     pub text: String,
     /// The same, as an item of a HelmRelease's `postRenderers` that is marked as ours.
@@ -68,15 +70,12 @@ pub fn render(outcome: &Outcome<'_>, format: Format, redaction: &Redaction) -> P
             continue;
         }
         for edit in &repair.edits {
-            let new = || Patch {
-                redaction,
-                value: outcome.original.value(edit.object).to_json(),
-                comments: Vec::new(),
-                operations: Vec::new(),
-                tests: HashSet::new(),
-            };
-            let patch = patches.entry(edit.object).or_insert_with(new);
-            patch.comments.extend((patch.comments.last() != Some(&comment)).then(|| comment.clone()));
+            let patch = patches
+                .entry(edit.object)
+                .or_insert_with(|| Patch::new(outcome.original.value(edit.object), redaction));
+            if patch.comments.last() != Some(&comment) {
+                patch.comments.push(comment.clone());
+            }
             patch.add(edit);
         }
         for object in &repair.additions {
@@ -101,17 +100,18 @@ pub fn render(outcome: &Outcome<'_>, format: Format, redaction: &Redaction) -> P
         .filter(|object| object.namespace.is_some())
         .map(|object| (object.kind, object.name))
         .collect();
-    let targeted = || {
-        patches.iter().map(|(object, patch)| (patch, target(outcome.original.identity(*object), &namespaced)))
-    };
-    let owned: Vec<Value> =
-        targeted().map(|(patch, target)| json!({"patch": patch.owned(), "target": target})).collect();
-    let entries: String = targeted().map(|(patch, target)| patch.entry(&target)).collect();
-    let entries: String = entries.lines().map(|line| format!("{margin}{line}\n")).collect();
+    let (mut owned, mut entries) = (Vec::new(), String::new());
+    for (object, patch) in &patches {
+        let target = target(outcome.original.identity(*object), &namespaced);
+        for line in patch.entry(&target).lines() {
+            let _ = writeln!(entries, "{margin}{line}");
+        }
+        owned.push(json!({"patch": patch.owned(), "target": target}));
+    }
     let notes: String = omissions.iter().map(|omission| comment_line(omission)).collect();
     Patches {
         text: format!("{notes}{head}{}\n{entries}", if patches.is_empty() { " []" } else { "" }),
-        post_renderer: (!owned.is_empty()).then(|| json!({"kustomize": {"patches": owned}})),
+        post_renderer: if owned.is_empty() { None } else { Some(json!({"kustomize": {"patches": owned}})) },
         objects,
         omissions,
         omits_credential,
@@ -125,10 +125,17 @@ fn without_variables(json: &str) -> String {
 
 /// Whether `patches --write` wrote this item of `postRenderers`, and nobody has added to it.
 pub fn is_ours(post_renderer: &Value) -> bool {
-    let is_marked = |patch: &Value| patch["patch"].as_str().is_some_and(|text| text.starts_with(OWNER));
     let kustomize = &post_renderer["kustomize"];
     kustomize["images"].is_null()
         && kustomize["patches"].as_array().is_some_and(|all| !all.is_empty() && all.iter().all(is_marked))
+}
+
+fn is_marked(patch: &Value) -> bool {
+    patch["patch"].as_str().is_some_and(|text| text.starts_with(OWNER))
+}
+
+fn is_in_crds_folder(template: &str) -> bool {
+    template.contains("crds/") && !template.contains("/templates/")
 }
 
 fn obstacle(
@@ -137,19 +144,14 @@ fn obstacle(
     format: Format,
     redaction: &Redaction,
 ) -> Option<&'static str> {
-    let in_crds_folder = || {
-        outcome
-            .original
-            .template(edit.object)
-            .is_some_and(|template| template.contains("crds/") && !template.contains("/templates/"))
-    };
     if edit.object >= outcome.original.object_count() {
         Some("the object is new, and holds this mend already")
     } else if edit.is_secret || is_private(outcome.original.value(edit.object), edit, redaction) {
         Some(PRIVATE)
     } else if copies_a_certificate(edit) {
         Some("it copies a certificate that the next render may replace")
-    } else if format == Format::Flux && in_crds_folder() {
+    } else if format == Format::Flux && outcome.original.template(edit.object).is_some_and(is_in_crds_folder)
+    {
         Some("Helm post-renders nothing from crds/; skip the chart's CRDs and commit the mended ones")
     } else {
         None
@@ -166,17 +168,13 @@ fn is_private(object: &Data, edit: &Edit, redaction: &Redaction) -> bool {
 
 /// Kustomize reads these as regular expressions, and gives an object with no namespace `default`.
 fn target(
-    Identity { api_version, kind, namespace, name }: Identity,
+    Identity { api_version, kind, mut namespace, name }: Identity,
     namespaced: &HashSet<(String, String)>,
 ) -> Value {
-    let literal = |text: &str| -> String {
-        text.chars()
-            .flat_map(|c| r"\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c]))
-            .collect()
-    };
     let (group, version) = split_api_version(&api_version);
-    let namespace = namespace
-        .or_else(|| namespaced.contains(&(kind.clone(), name.clone())).then(|| "default".to_owned()));
+    if namespace.is_none() && namespaced.contains(&(kind.clone(), name.clone())) {
+        namespace = Some("default".to_owned());
+    }
     let parts = [
         ("group", group),
         ("version", version),
@@ -184,13 +182,25 @@ fn target(
         ("name", &name),
         ("namespace", namespace.as_deref().unwrap_or_default()),
     ];
-    Value::Object(
-        parts
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty())
-            .map(|(key, text)| (key.to_owned(), literal(text).into()))
-            .collect(),
-    )
+    let mut target = Map::new();
+    for (key, text) in parts {
+        if !text.is_empty() {
+            target.insert(key.to_owned(), quote_meta(text).into());
+        }
+    }
+    Value::Object(target)
+}
+
+/// As Go's `regexp.QuoteMeta`. `regex::escape` would also escape each dash of a name.
+fn quote_meta(text: &str) -> String {
+    let mut quoted = String::new();
+    for character in text.chars() {
+        if r"\.+*?()|[]{}^$".contains(character) {
+            quoted.push('\\');
+        }
+        quoted.push(character);
+    }
+    quoted
 }
 
 /// Flux would substitute `${…}` even in a comment.
@@ -198,7 +208,17 @@ pub fn comment_line(text: &str) -> String {
     format!("# {}\n", printable(text).replace("${", "$ {"))
 }
 
-impl Patch<'_> {
+impl<'r> Patch<'r> {
+    fn new(object: &Data, redaction: &'r Redaction) -> Self {
+        Self {
+            redaction,
+            value: object.to_json(),
+            comments: Vec::new(),
+            operations: Vec::new(),
+            tests: HashSet::new(),
+        }
+    }
+
     fn add(&mut self, edit: &Edit) {
         let path = edit.path();
         let is_repeat = edit.value().is_some_and(|value| {
@@ -241,17 +261,21 @@ impl Patch<'_> {
 
     /// Writing the whole map would wipe the annotations that Helm and Kustomize keep there.
     fn add_annotations(&mut self, annotations: &Map<String, Value>) {
-        let add = |(key, value): (&String, &Value)| json!({"op": "add", "path": yaml::child_pointer(ANNOTATIONS, key), "value": value});
-        self.operations.extend(annotations.iter().map(add));
+        for (key, value) in annotations {
+            let path = yaml::child_pointer(ANNOTATIONS, key);
+            self.operations.push(json!({"op": "add", "path": path, "value": value}));
+        }
     }
 
     /// An index may mean another item in the chart's next version, so each is pinned by name.
     fn guard_items(&mut self, path: &str) {
         for item in path.match_indices('/').map(|(end, _)| &path[..end]).filter(|item| !item.is_empty()) {
-            let is_item = self.value.pointer(parent(item)).is_some_and(Value::is_array);
+            if !self.value.pointer(parent(item)).is_some_and(Value::is_array) {
+                continue;
+            }
             let names = ["name", "port", "host", "path"].map(|key| format!("{item}/{key}"));
             if let Some(name) = names.iter().find(|name| {
-                is_item && self.value.pointer(name).is_some_and(|name| name.is_string() || name.is_number())
+                self.value.pointer(name).is_some_and(|name| name.is_string() || name.is_number())
             }) {
                 self.guard_value(name);
             }
@@ -270,7 +294,9 @@ impl Patch<'_> {
                 .filter(|(_, value)| !value.is_null() && !value.is_array())
                 .map(|(key, _)| yaml::child_pointer(path, key))
                 .collect();
-            keys.iter().for_each(|key| self.guard_value(key));
+            for key in &keys {
+                self.guard_value(key);
+            }
         } else if !path.ends_with("/-") && !is_private && self.tests.insert(test.to_string()) {
             self.operations.push(test);
         }

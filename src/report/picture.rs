@@ -15,6 +15,7 @@ use crate::yaml::printable;
 const RED: &str = "#c62828";
 const PALE_RED: &str = "#ffebee";
 
+/// How the wiring is drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Tree,
@@ -34,7 +35,9 @@ pub fn render(audit: &Audit<'_>, plan: &Plan, format: Format) -> String {
 fn label(edge: &Edge) -> String {
     const MOST_PORTS: usize = 3;
     let mut ports: Vec<&str> = edge.ports.iter().map(String::as_str).take(MOST_PORTS).collect();
-    ports.extend((edge.ports.len() > MOST_PORTS).then_some("…"));
+    if edge.ports.len() > MOST_PORTS {
+        ports.push("…");
+    }
     format!("{} {}", edge.verb, ports.join(", ")).trim_end().to_owned()
 }
 
@@ -50,6 +53,7 @@ fn tree(wiring: &Wiring) -> String {
     tree.text
 }
 
+/// Writes the tree. An object's branches are shown the first time that it is reached.
 struct TreeWriter<'w> {
     wiring: &'w Wiring,
     shown: BTreeSet<ObjectId>,
@@ -72,26 +76,29 @@ impl TreeWriter<'_> {
             return;
         }
         self.text.push('\n');
-        let mut branch = || {
-            left -= 1;
-            if left == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") }
-        };
         for Fault { policy, severity, message } in faults {
+            left -= 1;
             let style = if *severity == Severity::Error { red } else { AnsiColor::Yellow.on_default() };
             let _ = writeln!(
                 self.text,
                 "{margin}{}{style}✗ {policy}: {}{style:#}",
-                branch().0,
+                branch(left).0,
                 printable(message)
             );
         }
         for (to, edge) in edges {
-            let (own, below) = branch();
+            left -= 1;
+            let (fork, below) = branch(left);
             let (style, arrow) = if edge.is_broken { (red, "✗") } else { (dim, "→") };
-            let _ = write!(self.text, "{margin}{own}{style}{} {arrow}{style:#} ", printable(&label(edge)));
+            let _ = write!(self.text, "{margin}{fork}{style}{} {arrow}{style:#} ", printable(&label(edge)));
             self.node(*to, &format!("{margin}{below}"));
         }
     }
+}
+
+/// What starts a branch's line, and the lines below it, when `left` more branches follow.
+fn branch(left: usize) -> (&'static str, &'static str) {
+    if left == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") }
 }
 
 /// Kind, name, and a line for each policy that found a fault.
@@ -104,21 +111,23 @@ fn edges(wiring: &Wiring) -> impl Iterator<Item = (ObjectId, ObjectId, &Edge)> {
     wiring.iter().flat_map(|(from, node)| node.edges.iter().map(|(to, edge)| (*from, *to, edge)))
 }
 
+fn escaped_for_mermaid(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if character.is_alphanumeric() || " -_.,/✗…".contains(character) {
+            escaped.push(character);
+        } else {
+            let _ = write!(escaped, "#{};", u32::from(character));
+        }
+    }
+    escaped
+}
+
 fn mermaid(wiring: &Wiring) -> String {
-    let escape = |text: &str| -> String {
-        let escape = |c: char| {
-            if c.is_alphanumeric() || " -_.,/✗…".contains(c) {
-                c.to_string()
-            } else {
-                format!("#{};", u32::from(c))
-            }
-        };
-        text.chars().map(escape).collect()
-    };
     let mut text =
         format!("flowchart LR\n  classDef broken stroke:{RED},stroke-width:2px,fill:{PALE_RED},color:#000\n");
     for (id, node) in wiring {
-        let lines: Vec<String> = node_lines(node).iter().map(|line| escape(line)).collect();
+        let lines: Vec<String> = node_lines(node).iter().map(|line| escaped_for_mermaid(line)).collect();
         let _ = writeln!(
             text,
             "  n{id}[\"{}\"]{}",
@@ -131,7 +140,7 @@ fn mermaid(wiring: &Wiring) -> String {
             text,
             "  n{from} {}|\"{}\"| n{to}",
             if edge.is_broken { "-.-x" } else { "-->" },
-            escape(&label(edge))
+            escaped_for_mermaid(&label(edge))
         );
         if edge.is_broken {
             let _ = writeln!(text, "  linkStyle {index} stroke:{RED},stroke-width:2px");
@@ -140,15 +149,17 @@ fn mermaid(wiring: &Wiring) -> String {
     text
 }
 
+fn escaped_for_dot(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}
+
 fn dot(wiring: &Wiring) -> String {
-    let escape =
-        |text: &str| printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     let mut text = String::from(
         "digraph wiring {\n  rankdir=LR\n  nodesep=0.2\n  node [shape=box, style=\"rounded,filled\", fillcolor=\"#f5f5f5\", fontname=Helvetica, fontsize=11]\n  \
          edge [fontname=Helvetica, fontsize=10, color=\"#616161\"]\n",
     );
     for (id, node) in wiring {
-        let lines: Vec<String> = node_lines(node).iter().map(|line| escape(line)).collect();
+        let lines: Vec<String> = node_lines(node).iter().map(|line| escaped_for_dot(line)).collect();
         let style = if node.faults.is_empty() {
             String::new()
         } else {
@@ -162,7 +173,7 @@ fn dot(wiring: &Wiring) -> String {
         } else {
             String::new()
         };
-        let _ = writeln!(text, "  n{from} -> n{to} [label=\"{}\"{style}]", escape(&label(edge)));
+        let _ = writeln!(text, "  n{from} -> n{to} [label=\"{}\"{style}]", escaped_for_dot(&label(edge)));
     }
     text + "}\n"
 }

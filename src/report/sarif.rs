@@ -15,33 +15,8 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').
 pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
     let rules: IndexMap<&str, &Description> =
         entries.iter().map(|entry| (entry.policy(), &*entry.verdict.policy.description)).collect();
-    let result = |entry: &Entry<'_>| {
-        let evidence = entry.evidence.iter().map(|(at, says)| (location(at, None), says.clone()));
-        let declared = entry.origin.declared_by.iter().filter_map(|own| {
-            Some((
-                json!({"physicalLocation": physical(own.file.as_deref()?, own.line, None)}),
-                own.to_string(),
-            ))
-        });
-        let related = evidence.chain(declared).enumerate().map(|(index, (mut related, says))| {
-            related["id"] = (index + 1).into();
-            related["message"] = message(&says);
-            related
-        });
-        let mut result = json!({
-            "ruleId": entry.policy(),
-            "ruleIndex": rules.get_index_of(entry.policy()),
-            "level": entry.severity(),
-            "message": message(&entry.full_message()),
-            "locations": [location(&entry.at, entry.source())],
-            "relatedLocations": related.collect::<Value>(),
-            "partialFingerprints": {"kubemend/v1": entry.identity.fingerprint},
-        });
-        if audit.baseline.is_some() {
-            result["baselineState"] = if entry.is_known { "unchanged" } else { "new" }.into();
-        }
-        result
-    };
+    let results: Value =
+        entries.iter().map(|entry| result(audit, entry, rules.get_index_of(entry.policy()))).collect();
     let driver = json!({
         "name": "kubemend",
         "version": env!("CARGO_PKG_VERSION"),
@@ -56,18 +31,51 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>]) -> String {
             "tool": {"driver": driver},
             "invocations": [{"executionSuccessful": audit.new_failures().next().is_none(), "toolExecutionNotifications": notifications}],
             "columnKind": "unicodeCodePoints",
-            "results": entries.iter().map(result).collect::<Value>(),
+            "results": results,
         }],
     }))
 }
 
+fn result(audit: &Audit<'_>, entry: &Entry<'_>, rule_index: Option<usize>) -> Value {
+    let mut result = json!({
+        "ruleId": entry.policy(),
+        "ruleIndex": rule_index,
+        "level": entry.severity(),
+        "message": message(&entry.full_message()),
+        "locations": [location(&entry.at, entry.source())],
+        "relatedLocations": related_locations(entry),
+        "partialFingerprints": {"kubemend/v1": entry.identity.fingerprint},
+    });
+    if audit.baseline.is_some() {
+        result["baselineState"] = if entry.is_known { "unchanged" } else { "new" }.into();
+    }
+    result
+}
+
+/// The evidence, then the HelmRelease, Kustomization or Application.
+fn related_locations(entry: &Entry<'_>) -> Vec<Value> {
+    let mut places =
+        Vec::from_iter(entry.evidence.iter().map(|(at, says)| (location(at, None), says.clone())));
+    if let Some(declared) = &entry.origin.declared_by
+        && let Some(file) = &declared.file
+    {
+        places.push((json!({"physicalLocation": physical(file, declared.line, None)}), declared.to_string()));
+    }
+    let mut related = Vec::new();
+    for (mut place, says) in places {
+        place["id"] = (related.len() + 1).into();
+        place["message"] = message(&says);
+        related.push(place);
+    }
+    related
+}
+
 fn rule(description: &Description) -> Value {
-    let help = Some(&description.explanation).filter(|text| !text.is_empty()).unwrap_or(&description.summary);
-    let full = format!(
-        "{} {}",
-        description.summary,
-        help.split("\n\n").next().filter(|_| *help != description.summary).unwrap_or_default()
-    );
+    let help =
+        if description.explanation.is_empty() { &description.summary } else { &description.explanation };
+    let first_paragraph =
+        if *help == description.summary { "" } else { help.split("\n\n").next().unwrap_or_default() };
+    let full = format!("{} {first_paragraph}", description.summary);
     json!({
         "id": description.id, "shortDescription": {"text": description.summary},
         "fullDescription": {"text": full.trim().replace('\n', " ")}, "help": {"text": help},
@@ -81,11 +89,11 @@ fn message(text: &str) -> Value {
 
 /// A stream is no file that a viewer could open, so the object's template stands for it.
 fn location(at: &Location<'_>, source: Option<(&str, Option<usize>)>) -> Value {
-    let physical =
-        match source.or(at.template.filter(|_| at.is_in_a_stream()).map(|template| (template, None))) {
-            Some((file, line)) => physical(file, line, None),
-            None => physical(at.file.trim_matches(['<', '>']), Some(at.line), Some(at.column)),
-        };
+    let physical = match (source, at.template) {
+        (Some((file, line)), _) => physical(file, line, None),
+        (None, Some(template)) if at.is_in_a_stream() => physical(template, None, None),
+        _ => physical(at.file.trim_matches(['<', '>']), Some(at.line), Some(at.column)),
+    };
     json!({
         "physicalLocation": physical,
         "logicalLocations": [{"fullyQualifiedName": format!("{}/{}{}", at.object.kind, at.object.name, at.pointer)}],
@@ -96,7 +104,9 @@ fn physical(file: &str, line: Option<usize>, column: Option<usize>) -> Value {
     let uri = utf8_percent_encode(file.trim_start_matches("./"), ESCAPED_IN_PATHS).to_string();
     let mut physical = json!({"artifactLocation": {"uri": uri}});
     for (key, number) in [("startLine", line), ("startColumn", column)] {
-        number.into_iter().for_each(|number| physical["region"][key] = number.into());
+        if let Some(number) = number {
+            physical["region"][key] = number.into();
+        }
     }
     physical
 }

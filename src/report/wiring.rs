@@ -14,6 +14,7 @@ use crate::policy::{Mode, dangling};
 /// A larger set that several selectors share is drawn once.
 const MOST_EDGES_REPEATED: usize = 8;
 
+/// An object in the picture.
 #[derive(Default)]
 pub struct Node {
     pub kind: String,
@@ -23,6 +24,7 @@ pub struct Node {
     pub faults: Vec<Fault>,
 }
 
+/// All references from one object to another.
 #[derive(Default)]
 pub struct Edge {
     pub verb: String,
@@ -30,6 +32,7 @@ pub struct Edge {
     pub is_broken: bool,
 }
 
+/// A finding, as it is shown at its object.
 #[derive(PartialEq)]
 pub struct Fault {
     pub policy: String,
@@ -40,6 +43,7 @@ pub struct Fault {
 /// Workloads, and every other object that has a reference or a fault.
 pub type Wiring = BTreeMap<ObjectId, Node>;
 
+/// Builds the wiring of one render.
 struct Builder<'o> {
     outcome: &'o Outcome<'o>,
     redaction: &'o Redaction,
@@ -50,12 +54,11 @@ struct Builder<'o> {
 
 impl Builder<'_> {
     fn node(&mut self, object: &Object<'_>) -> &mut Node {
-        let new = || Node {
+        self.wiring.entry(object.id).or_insert_with(|| Node {
             kind: object.kind_name.to_owned(),
             name: self.redaction.value(object.name),
             ..Node::default()
-        };
-        self.wiring.entry(object.id).or_insert_with(new)
+        })
     }
 
     fn fault(&mut self, object: &Object<'_>, policy: &str, finding: &Finding) {
@@ -70,23 +73,24 @@ impl Builder<'_> {
 
     fn has_fault_in(&self, field: Field<'_>) -> bool {
         self.faulty.get(&field.object.id).is_some_and(|pointers| {
-            let own = format!("{}/", field.place().pointer);
-            pointers.iter().any(|pointer| pointer.starts_with(&own))
+            let within = format!("{}/", field.place().pointer);
+            pointers.iter().any(|pointer| pointer.starts_with(&within))
         })
     }
 
     fn edge<'a>(&mut self, link: &Link<'a>, target: Target<'a>) {
-        let leads_here = |port: &&PortLink<'a>| {
-            port.reached.is_empty() || port.reached.iter().any(|own| own.target == target)
-        };
-        let ports: Vec<&PortLink<'a>> = link.ports.iter().filter(leads_here).collect();
+        let mut ports: Vec<&PortLink<'a>> = link.ports.iter().collect();
+        ports.retain(|port| {
+            port.reached.is_empty() || port.reached.iter().any(|reached| reached.target == target)
+        });
         if ports.is_empty() && !link.ports.is_empty() && link.row.speaks.is_some() {
             return;
         }
-        let own = link.named().map(|named| named.field).or(link.selected().map(|selected| selected.field));
+        let reference =
+            link.named().map(|named| named.field).or(link.selected().map(|selected| selected.field));
         let is_broken = ports.iter().any(|port| port.state == State::Broken || self.has_fault_in(port.at))
             || link.members.iter().any(|member| member.state == State::Broken)
-            || own.is_some_and(|field| self.has_fault_in(field));
+            || reference.is_some_and(|field| self.has_fault_in(field));
         self.node(target.object());
         let redaction = self.redaction;
         let edge = self.node(link.from()).edges.entry(target.object().id).or_default();
@@ -119,16 +123,16 @@ fn of_one(outcome: &Outcome<'_>, plan: &Plan, redaction: &Redaction) -> Wiring {
     let graph = Graph::new(&objects, &outcome.context, &plan.rows);
     let mut builder = Builder { outcome, redaction, wiring: Wiring::new(), faulty: BTreeMap::new() };
     // A link that dangles is marked even if its policy is off.
-    let is_off =
-        |id: &str| plan.policies.iter().any(|(policy, mode)| policy.id() == id && *mode == Mode::Off);
-    let unchecked = dangling::findings(&graph, is_off);
+    let unchecked = dangling::findings(&graph, |id: &str| {
+        plan.policies.iter().any(|(policy, mode)| policy.id() == id && *mode == Mode::Off)
+    });
     let checked = outcome.verdicts.iter().map(|verdict| (verdict.policy.id(), &verdict.finding));
     for (policy, finding) in checked.chain(unchecked.iter().map(|(policy, finding)| (*policy, finding))) {
-        objects
-            .get(finding.place.object)
-            .filter(|_| finding.place.object < outcome.original.object_count())
-            .into_iter()
-            .for_each(|object| builder.fault(object, policy, finding));
+        if finding.place.object < outcome.original.object_count()
+            && let Some(object) = objects.get(finding.place.object)
+        {
+            builder.fault(object, policy, finding);
+        }
     }
     let running = graph.pods().iter().filter(|pod| !pod.runs_to_completion()).map(|pod| pod.owner);
     for object in running
@@ -137,21 +141,24 @@ fn of_one(outcome: &Outcome<'_>, plan: &Plan, redaction: &Redaction) -> Wiring {
     {
         builder.node(object);
     }
-    let mut crowds: HashMap<Vec<ObjectId>, &Object<'_>> = HashMap::new();
+    // For each large set of targets, the first object that selects it.
+    let mut first_selectors: HashMap<Vec<ObjectId>, &Object<'_>> = HashMap::new();
     for link in graph.links().iter().filter(|link| !link.from().is_context) {
-        let crowd = (link.targets.len() > MOST_EDGES_REPEATED)
-            .then(|| link.targets.iter().map(|own| own.object().id).collect());
-        let first = crowd.map_or(link.from(), |crowd| *crowds.entry(crowd).or_insert(link.from()));
-        if first != link.from() {
-            builder.node(first);
-            builder.node(link.from()).edges.entry(first.id).or_default().verb =
-                "selects the same as".to_owned();
-            continue;
+        if link.targets.len() > MOST_EDGES_REPEATED {
+            let targets = link.targets.iter().map(|target| target.object().id).collect();
+            let first = *first_selectors.entry(targets).or_insert(link.from());
+            if first != link.from() {
+                builder.node(first);
+                builder.node(link.from()).edges.entry(first.id).or_default().verb =
+                    "selects the same as".to_owned();
+                continue;
+            }
         }
-        link.targets
-            .iter()
-            .filter(|target| target.object() != link.from() && !target.object().is_context)
-            .for_each(|target| builder.edge(link, *target));
+        for target in link.targets.iter() {
+            if target.object() != link.from() && !target.object().is_context {
+                builder.edge(link, *target);
+            }
+        }
     }
     builder.wiring
 }

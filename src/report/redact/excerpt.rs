@@ -40,6 +40,11 @@ pub fn masked(redaction: &Redaction, render: &Render, document: usize, tree: Opt
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
+/// Of a repeated key, the last value counts.
+fn last_under<'t>(entries: &[(&str, &'t str)], wanted: &str) -> Option<&'t str> {
+    entries.iter().rfind(|(key, _)| *key == wanted).map(|(_, text)| *text)
+}
+
 fn mask(bytes: &mut [u8]) {
     let mut in_margin = false;
     for byte in bytes {
@@ -50,6 +55,7 @@ fn mask(bytes: &mut [u8]) {
     }
 }
 
+/// Gathers the spans of a document's text that must be hidden.
 struct Finder<'t> {
     redaction: &'t Redaction,
     text: &'t str,
@@ -78,15 +84,14 @@ impl<'t> Finder<'t> {
             .filter(|(key, _)| ["kind", "name", "metadata", "data", "stringData"].contains(key))
             .map(|(key, value)| (key, self.scalar(value)))
             .collect();
-        let sibling = |wanted: &str| deciding.iter().rfind(|(key, _)| *key == wanted).map(|(_, text)| *text);
-        self.has_secret |= sibling("kind").is_some_and(|kind| kind.starts_with("Secret"));
+        self.has_secret |= last_under(&deciding, "kind").is_some_and(|kind| kind.starts_with("Secret"));
         if place == Place::Private {
             self.spans.push(node.span.clone());
         }
         let mut is_scalar = true;
         for (key, value) in node.entries() {
             is_scalar = false;
-            self.search(place.below(key, sibling), value);
+            self.search(place.below(key, |sibling| last_under(&deciding, sibling)), value);
         }
         let mut previous = None;
         for item in node.items() {

@@ -11,6 +11,8 @@ use super::patterns::{Spans, pieces};
 
 /// A shorter value is in too many other texts by chance.
 pub const SHORTEST_PART: usize = 6;
+/// A shorter word is in too many other texts, even between punctuation.
+const SHORTEST_WORD: usize = 3;
 /// Templates cut names short, so this much of a value's start gives it away.
 const TELLING_START: usize = 12;
 /// A line of a longer text that is this long and has no space, as in a key's PEM.
@@ -19,6 +21,7 @@ const SHORTEST_TELLING_LINE: usize = 16;
 /// otherwise be compared anew at each of its characters.
 const LONG_MATCH: usize = 256;
 
+/// The private values of a run, in every form in which a text may hold them.
 #[derive(Default)]
 pub struct Known {
     /// By their first bytes. They count within any text.
@@ -60,7 +63,7 @@ impl Known {
         }
         if let Some(start) = form.as_bytes().first_chunk() {
             self.parts.entry(*start).or_default().insert(form.to_owned());
-        } else if form.len() > 2 && form.chars().all(char::is_alphanumeric) {
+        } else if form.len() >= SHORTEST_WORD && form.chars().all(char::is_alphanumeric) {
             self.words.insert(form.to_owned());
         } else {
             self.add_whole(form);

@@ -9,6 +9,7 @@ use super::names::{is_credential, may_be_credential};
 
 pub const HIDDEN: &str = "<hidden>";
 
+/// The byte ranges of a text that are to be hidden.
 pub type Spans = Vec<Range<usize>>;
 
 /// A sentence without the credentials that show by their look.
@@ -73,7 +74,7 @@ fn logins(text: &str) -> Spans {
     }
     for word in pieces(text, |c| c.is_whitespace() || "\"`".contains(c)) {
         let mut starts: Vec<usize> =
-            text[word.clone()].match_indices("://").map(|(at, _)| word.start + at + 3).collect();
+            text[word.clone()].match_indices("://").map(|(at, mark)| word.start + at + mark.len()).collect();
         if starts.is_empty() {
             starts.push(word.start);
         }
@@ -93,9 +94,7 @@ fn login(scheme: &str, address: &str) -> Option<Range<usize>> {
     let at = address.rfind('@')?;
     let user_end = address[..at].find(':').unwrap_or(at);
     let (user, password) = (&address[..user_end], &address[(user_end + 1).min(at)..at]);
-    let has_scheme =
-        |names: &[&str]| names.iter().any(|name| scheme.to_lowercase().ends_with(&format!("{name}://")));
-    let is_web = has_scheme(&["http", "https", "oci"]);
+    let is_web = is_one_of(scheme, &["http", "https", "oci"]);
     // In `host:8080/a@b` and `host:5432/db?user=a@b` the digits are a port.
     let is_port = password
         .split_once('/')
@@ -104,7 +103,8 @@ fn login(scheme: &str, address: &str) -> Option<Range<usize>> {
         return None;
     }
     // Here a token is as often the user as the password.
-    let takes_token = is_web || user_end == at && has_scheme(&["redis", "rediss", "nats", "ws", "wss"]);
+    let takes_token =
+        is_web || user_end == at && is_one_of(scheme, &["redis", "rediss", "nats", "ws", "wss"]);
     if takes_token && !is_no_secret(&address[..at]) {
         Some(0..at)
     } else if is_no_secret(password) {
@@ -112,6 +112,11 @@ fn login(scheme: &str, address: &str) -> Option<Range<usize>> {
     } else {
         Some(user_end + 1..at)
     }
+}
+
+/// `scheme` is all of a word up to and with its `://`.
+fn is_one_of(scheme: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| scheme.to_lowercase().ends_with(&format!("{name}://")))
 }
 
 /// A chat service's webhook has its token as a part of its URL's path.

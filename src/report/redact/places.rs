@@ -22,6 +22,7 @@ const PUBLIC_IN_METADATA: [&str; 10] = [
     "managedFields",
 ];
 
+/// Where in an object a value stands, as far as that decides whether it may be shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     Open,

@@ -32,6 +32,7 @@ impl Private {
     }
 }
 
+/// Who will read a report, which decides how short a value may be and still be hidden.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
     /// Is not served by a report in which every `http` and `5432` of some Secret is hidden.
@@ -47,6 +48,7 @@ impl Reader {
     }
 }
 
+/// Hides the private values of one run in whatever is shown.
 #[derive(Default)]
 pub struct Redaction {
     known: Known,
@@ -55,9 +57,9 @@ pub struct Redaction {
 impl Redaction {
     /// `given` are those that the renders may not hold.
     pub fn new(renders: &[&Render], given: &[Private], reader: Reader) -> Self {
-        let objects = || renders.iter().flat_map(|render| render.values());
         let mut private = given.to_vec();
-        for object in objects().filter(|object| object["kind"] != "CustomResourceDefinition") {
+        let objects = renders.iter().flat_map(|render| render.values());
+        for object in objects.filter(|object| object["kind"] != "CustomResourceDefinition") {
             gather(object, &mut private);
         }
         for Private { text, .. } in private.clone() {
@@ -70,7 +72,7 @@ impl Redaction {
             return Self { known };
         }
         let mut stores = HashSet::new();
-        for object in objects() {
+        for object in renders.iter().flat_map(|render| render.values()) {
             note_names(object, &mut known.public, &mut stores);
         }
         // A value that is also a name is no copy, and to hide the name would only point it out.
@@ -183,8 +185,10 @@ fn gather(object: &Data, private: &mut Vec<Private>) {
         }
         let is_credential = is_credential(key) || is_secret && may_be_credential(key);
         private.push(Private { text: text.to_owned(), is_credential });
-        let decoded = BASE64_STANDARD.decode(text.replace('\n', "")).ok().filter(|_| is_secret);
-        if let Some(Ok(text)) = decoded.map(String::from_utf8) {
+        if is_secret
+            && let Ok(decoded) = BASE64_STANDARD.decode(text.replace('\n', ""))
+            && let Ok(text) = String::from_utf8(decoded)
+        {
             private.push(Private { text, is_credential });
         }
     });

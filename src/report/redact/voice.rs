@@ -8,10 +8,10 @@ use super::places::{CA_BUNDLE, Place};
 use super::redaction::Redaction;
 use crate::engine::Outcome;
 use crate::finding::Finding;
-use crate::kube::PREVIOUS;
-use crate::kube::{Edit, ObjectId};
+use crate::kube::{Edit, ObjectId, PREVIOUS};
 use crate::yaml::Data;
 
+/// The run's redaction, together with the private values that one finding may mention.
 pub struct Voice<'o> {
     pub redaction: &'o Redaction,
     outcome: &'o Outcome<'o>,
@@ -91,8 +91,11 @@ pub fn copies_a_certificate(edit: &Edit) -> bool {
 /// Where a sentence gives this value. If it quotes a word, the same word unquoted is the sentence's own.
 pub(super) fn mentions(sentence: &str, value: &str) -> Spans {
     const LONGEST_COMMON_WORD: usize = 3;
+    if value.is_empty() {
+        return Spans::new();
+    }
     let (mut quoted, mut bare) = (Spans::new(), Spans::new());
-    for (start, _) in sentence.match_indices(value).filter(|_| !value.is_empty()) {
+    for (start, _) in sentence.match_indices(value) {
         let (before, after) = (&sentence[..start], &sentence[start + value.len()..]);
         if before.ends_with('"') && after.starts_with('"') {
             quoted.push(start..start + value.len());
