@@ -58,7 +58,9 @@ impl Context {
     pub fn objects<'a>(&'a self, render: &'a Render, kinds: &'a Kinds) -> Vec<Object<'a>> {
         let mut objects = render.objects_with(&self.others, kinds, self.namespace.as_deref());
         if let Some(deployer) = self.gitops.deployers.first() {
-            objects[..render.object_count()].iter_mut().for_each(|object| object.deployer = Some(deployer));
+            for object in &mut objects[..render.object_count()] {
+                object.deployer = Some(deployer);
+            }
         }
         objects
     }

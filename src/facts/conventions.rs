@@ -28,6 +28,7 @@ pub struct Conventions {
     pub main_numbers: List<u16>,
 }
 
+/// The words and numbers that suggest one purpose.
 #[derive(Deserialize)]
 struct PurposeRow {
     purpose: PortPurpose,

@@ -14,6 +14,7 @@ pub struct Word<'a> {
     pub at: Field<'a>,
 }
 
+/// An exec probe whose command is a client that we know.
 pub struct ExecProbe<'a> {
     pub kind: &'static str,
     pub exec: Field<'a>,

@@ -20,27 +20,36 @@ fn is_host(text: &str) -> bool {
         Some((name, port)) if !port.ends_with(']') => (name, port),
         _ => (text, "0"),
     };
-    let is_label = |label: &str| {
-        let is_inside = |c: char| c.is_ascii_alphanumeric() || c == '-';
-        !label.is_empty() && label.chars().all(is_inside) && label.trim_matches('-') == label
-    };
     let is_ipv6 = name.starts_with('[') && name.ends_with(']');
-    (is_ipv6 || name.split('.').all(is_label))
+    (is_ipv6 || name.split('.').all(is_host_label))
         && !port.is_empty()
         && port.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+fn is_host_label(label: &str) -> bool {
+    !label.is_empty()
+        && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+        && label.trim_matches('-') == label
+}
+
 fn is_path_step(step: &str) -> bool {
-    let is_letter = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let is_separator = |text: &str| matches!(text, "." | "_" | "__") || text.bytes().all(|byte| byte == b'-');
-    step.starts_with(is_letter) && step.ends_with(is_letter) && step.split(is_letter).all(is_separator)
+    step.starts_with(is_lowercase_or_digit)
+        && step.ends_with(is_lowercase_or_digit)
+        && step.split(is_lowercase_or_digit).all(is_separator)
+}
+
+fn is_lowercase_or_digit(c: char) -> bool {
+    c.is_ascii_lowercase() || c.is_ascii_digit()
+}
+
+fn is_separator(text: &str) -> bool {
+    matches!(text, "." | "_" | "__") || text.bytes().all(|byte| byte == b'-')
 }
 
 fn is_tag(tag: &str) -> bool {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    tag.starts_with(is_word)
+    tag.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
         && tag.len() <= LONGEST_TAG
-        && tag.chars().all(|c| is_word(c) || c == '.' || c == '-')
+        && tag.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))
 }
 
 fn is_digest(digest: &str) -> bool {

@@ -9,6 +9,7 @@ use super::witness::{Fact, Witness};
 const NEEDS_SERVER_NAME: &str =
     "the server refuses a handshake that names no server, so TLS to the pod's address fails as well";
 
+/// A port that a container's process binds, as its settings show.
 #[derive(Clone)]
 pub struct Listener<'a> {
     pub port: u16,
@@ -67,6 +68,7 @@ impl<'a> PathPrefix<'a> {
     }
 }
 
+/// A listener's demand for a token, and the paths that it spares.
 #[derive(Clone)]
 pub struct TokenDemand<'a> {
     /// Patterns, with commas between them.

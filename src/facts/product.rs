@@ -8,6 +8,7 @@ use super::settings::{Key, Reader};
 use crate::kube::Port;
 use crate::yaml::{Embedded, one_or_many};
 
+/// A program that we know: how to recognise it, and what its settings mean.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Product {
@@ -116,6 +117,7 @@ pub struct ClientRow {
     pub unverified: Option<String>,
 }
 
+/// Which settings of a product open a port.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ListenerRow {
@@ -184,6 +186,7 @@ pub struct ListenerRow {
     rename_all = "camelCase",
     expecting = "a condition, such as {always: true} or {setting: name}"
 )]
+/// A test of a container's settings, on which a part of a row depends.
 pub struct Condition {
     /// The first of these that is set counts.
     #[serde(default, deserialize_with = "one_or_many")]

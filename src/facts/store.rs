@@ -294,8 +294,10 @@ impl<'a> Facts<'a> {
 
     /// The listener on a port that no call to the pod's address reaches.
     pub fn only_on_loopback(&'a self, pod: &'a Pod<'a>, port: u16) -> Option<&'a Listener<'a>> {
-        let listener =
-            self.listener(pod, port, true).filter(|_| self.listener(pod, port, false).is_none())?;
+        let listener = self.listener(pod, port, true)?;
+        if self.listener(pod, port, false).is_some() {
+            return None;
+        }
         for container in pod.containers_with(Port::Number(port)) {
             let is_listening = self.listeners(pod, container).iter().any(|other| other.port == port);
             // A proxy may bind the same port on the pod's address.

@@ -2,6 +2,7 @@
 
 use crate::kube::Field;
 
+/// A field, and what it shows.
 #[derive(Clone)]
 pub struct Witness<'a> {
     pub at: Field<'a>,
@@ -22,6 +23,7 @@ impl<'a> Witness<'a> {
     }
 }
 
+/// A yes or no, with the field that shows it.
 #[derive(Clone)]
 pub struct Fact<'a> {
     pub holds: bool,

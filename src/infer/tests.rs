@@ -121,43 +121,50 @@ fn releases_with_no_labels_are_told_apart_by_their_prefixes() {
     assert_eq!(guessed(&[&routes[..], &[service("name: blue-web", "{port: 80}")]].concat()), "none");
 }
 
+fn guessed_port(ports: &str) -> String {
+    guessed(&[ingress("name: edge", "web", "number: 8080"), service("name: web", ports)])
+}
+
 #[test]
 fn a_port_is_guessed_from_the_other_layer_but_never_into_another_protocol() {
-    let to =
-        |ports: &str| guessed(&[ingress("name: edge", "web", "number: 8080"), service("name: web", ports)]);
-    assert_eq!(to("{name: ui, port: 81}, {name: api, port: 82, targetPort: 8080}"), "82 on Misplaced");
     assert_eq!(
-        to("{name: redis, port: 82, targetPort: 8080}"),
+        guessed_port("{name: ui, port: 81}, {name: api, port: 82, targetPort: 8080}"),
+        "82 on Misplaced"
+    );
+    assert_eq!(
+        guessed_port("{name: redis, port: 82, targetPort: 8080}"),
         "none: this is for a protocol other than HTTP"
     );
-    assert_eq!(to("{name: ui, port: 81}, {name: api, port: 82}"), "several");
+    assert_eq!(guessed_port("{name: ui, port: 81}, {name: api, port: 82}"), "several");
+}
+
+fn guessed_key(wanted: &str) -> String {
+    let volume =
+        format!("spec: {{volumes: [{{name: a, secret: {{secretName: db, items: [{{key: {wanted}}}]}}}}]}}");
+    guessed(&[
+        object("Pod", "name: web", &volume),
+        object("Secret", "name: db", "data: {db-user: YQ==, db-password: YQ==}"),
+    ])
 }
 
 #[test]
 fn a_member_is_guessed_from_its_spelling_or_its_words() {
-    let key = |wanted: &str| {
-        let volume = format!(
-            "spec: {{volumes: [{{name: a, secret: {{secretName: db, items: [{{key: {wanted}}}]}}}}]}}"
-        );
-        guessed(&[
-            object("Pod", "name: web", &volume),
-            object("Secret", "name: db", "data: {db-user: YQ==, db-password: YQ==}"),
-        ])
-    };
-    assert_eq!(key("dbPassword"), "db-password on Misplaced");
-    assert_eq!(key("password"), "db-password on Likeness");
-    assert_eq!(key("db-host"), "none");
+    assert_eq!(guessed_key("dbPassword"), "db-password on Misplaced");
+    assert_eq!(guessed_key("password"), "db-password on Likeness");
+    assert_eq!(guessed_key("db-host"), "none");
 }
 
-#[test]
-fn a_selector_is_guessed_from_another_namespace_but_not_from_a_sibling_component() {
+fn guessed_beside(metadata: &str) -> String {
     let monitor = object(
         "ServiceMonitor",
         "name: watch",
         "spec: {selector: {matchLabels: {app: web}}, endpoints: [{port: metrics}]}",
     );
-    let beside =
-        |metadata: &str| guessed(&[monitor.clone(), service(metadata, "{name: metrics, port: 9090}")]);
-    assert_eq!(beside("name: web, namespace: other, labels: {app: web}"), "Service web on Misplaced");
-    assert_eq!(beside("name: db, labels: {app: db}"), "none");
+    guessed(&[monitor, service(metadata, "{name: metrics, port: 9090}")])
+}
+
+#[test]
+fn a_selector_is_guessed_from_another_namespace_but_not_from_a_sibling_component() {
+    assert_eq!(guessed_beside("name: web, namespace: other, labels: {app: web}"), "Service web on Misplaced");
+    assert_eq!(guessed_beside("name: db, labels: {app: db}"), "none");
 }

@@ -21,6 +21,7 @@ pub struct Paths<'a> {
     parents: OnceCell<Box<Parents<'a>>>,
 }
 
+/// One step from a value to a child of it.
 #[derive(Clone, Copy)]
 enum Step<'a> {
     Key(&'a str),

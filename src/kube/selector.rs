@@ -42,6 +42,7 @@ impl<'a> Labels<'a> {
     }
 }
 
+/// The `operator` of an expression.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Operator {
     In,

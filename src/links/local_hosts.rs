@@ -7,6 +7,7 @@ use super::link::Link;
 use super::rows::Rows;
 use crate::kube::{Groups, Kind, Object, ObjectId, members};
 
+/// A host name that means something only within one pod.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum LocalHost<'a> {
     /// One of the pod's `hostAliases`, which holds for any port.

@@ -64,6 +64,7 @@ pub struct Makes {
 #[serde(try_from = "String")]
 pub struct Template(Vec<Piece>);
 
+/// One part of a template for a name.
 #[derive(Debug)]
 enum Piece {
     Text(String),

@@ -168,10 +168,10 @@ fn name_part(template: &Template) -> String {
 
 /// Those of `parts` by which a row makes something at one place.
 fn parts_used<'a>(row: &Provider, place: Option<Field<'a>>) -> Vec<String> {
-    let is_set = |template: &&Template| template.fill(place).is_some();
-    let names = row.makes.name.iter().find(is_set).into_iter().chain(row.makes.names.iter().filter(is_set));
-    let mut used: Vec<String> = names.map(name_part).collect();
-    if used.is_empty() || !row.makes.kind.iter().any(|kind| is_set(&kind)) {
+    let name = row.makes.name.iter().find(|name| name.fill(place).is_some());
+    let names = row.makes.names.iter().filter(|name| name.fill(place).is_some());
+    let mut used: Vec<String> = name.into_iter().chain(names).map(name_part).collect();
+    if used.is_empty() || !row.makes.kind.iter().any(|kind| kind.fill(place).is_some()) {
         return Vec::new();
     }
     if let Some(place) = place {
@@ -224,12 +224,13 @@ fn a_confirmed_row_names_the_commit_that_was_read_or_the_version_that_was_run() 
     }
 }
 
+fn key_at_fault(makes: Value) -> Result<(), &'static str> {
+    let row: Provider = serde_json::from_value(json!({"source": "Ours.", "makes": makes})).unwrap();
+    row.validate().map_err(|(key, _)| key)
+}
+
 #[test]
 fn a_row_that_could_never_work_is_refused_at_its_key() {
-    let key_at_fault = |makes: Value| {
-        let row: Provider = serde_json::from_value(json!({"source": "Ours.", "makes": makes})).unwrap();
-        row.validate().map_err(|(key, _)| key)
-    };
     assert_eq!(key_at_fault(json!({"kind": "Service", "name": "a", "overwrites": true})), Ok(()));
     assert_eq!(
         key_at_fault(json!({"kind": "Secret", "name": "a", "overwrites": true})),

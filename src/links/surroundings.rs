@@ -12,10 +12,11 @@ use crate::kube::{Kind, Object, ObjectId, may_be_same};
 /// Of the users of another release's object, a few show how it is used.
 const MOST_EXAMPLES: usize = 16;
 
-/// How far to look from an object.
+/// What an object is to the release, which decides how far to look from it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
-    Own,
+enum Relation {
+    /// It is one of the objects of the release.
+    InRelease,
     /// The release leads to it, so all that decides how it behaves counts too.
     Target,
     /// It leads to the release or to a target.
@@ -58,66 +59,67 @@ impl<'a> Surroundings<'a> {
     }
 
     /// For the release that has these objects, in order and without them.
-    pub fn of(&self, own: Range<ObjectId>) -> Vec<ObjectId> {
-        let mut search = Search { graph: self.graph, seen: HashSet::default(), waiting: Vec::new() };
-        for object in &self.graph.objects[own.clone()] {
-            search.add(object, Role::Own);
+    pub fn of(&self, release: Range<ObjectId>) -> Vec<ObjectId> {
+        let mut walk = LinkWalk { graph: self.graph, seen: HashSet::default(), waiting: Vec::new() };
+        for object in &self.graph.objects[release.clone()] {
+            walk.add(object, Relation::InRelease);
             if let Some(definition) = self.definitions.get(&(object.group(), object.kind_name)) {
-                search.add_with_copies(definition, Role::Witness);
+                walk.add_with_copies(definition, Relation::Witness);
             }
         }
         for object in &self.standing {
-            search.add(object, Role::Witness);
+            walk.add(object, Relation::Witness);
         }
-        while let Some((object, role)) = search.waiting.pop() {
-            if role == Role::Own || !own.contains(&object.id) {
-                search.look_from(object, role);
+        while let Some((object, relation)) = walk.waiting.pop() {
+            if relation == Relation::InRelease || !release.contains(&object.id) {
+                walk.look_from(object, relation);
             }
         }
-        let mut found = Vec::from_iter(search.seen.into_iter().map(|(id, _)| id));
-        found.retain(|id| !own.contains(id));
+        let mut found = Vec::from_iter(walk.seen.into_iter().map(|(id, _)| id));
+        found.retain(|id| !release.contains(id));
         found.sort_unstable();
         found.dedup();
         found
     }
 }
 
-struct Search<'a> {
+/// Walks the links outwards from one release, and collects the objects that it meets.
+struct LinkWalk<'a> {
     graph: &'a Graph<'a>,
-    seen: HashSet<(ObjectId, Role)>,
-    waiting: Vec<(&'a Object<'a>, Role)>,
+    seen: HashSet<(ObjectId, Relation)>,
+    waiting: Vec<(&'a Object<'a>, Relation)>,
 }
 
-impl<'a> Search<'a> {
-    fn add(&mut self, object: &'a Object<'a>, role: Role) {
-        if self.seen.insert((object.id, role)) {
-            self.waiting.push((object, role));
+impl<'a> LinkWalk<'a> {
+    fn add(&mut self, object: &'a Object<'a>, relation: Relation) {
+        if self.seen.insert((object.id, relation)) {
+            self.waiting.push((object, relation));
         }
     }
 
-    fn add_with_copies(&mut self, object: &'a Object<'a>, role: Role) {
-        self.add(object, role);
+    fn add_with_copies(&mut self, object: &'a Object<'a>, relation: Relation) {
+        self.add(object, relation);
         for copy in self.graph.copies(object).iter().take(MOST_EXAMPLES) {
-            self.add(copy, role);
+            self.add(copy, relation);
         }
     }
 
-    fn look_from(&mut self, object: &'a Object<'a>, role: Role) {
+    fn look_from(&mut self, object: &'a Object<'a>, relation: Relation) {
         let graph = self.graph;
         self.add_namespace(graph.namespace(object));
-        if role == Role::Witness {
+        if relation == Relation::Witness {
             return;
         }
         for link in graph.links_from(object) {
-            self.follow(link, role);
+            self.follow(link, relation);
         }
-        if role != Role::Referrer || object.kind == Kind::Service {
-            let most = if role == Role::Own { usize::MAX } else { MOST_EXAMPLES };
+        if relation != Relation::Referrer || object.kind == Kind::Service {
+            let most = if relation == Relation::InRelease { usize::MAX } else { MOST_EXAMPLES };
             for link in graph.links_to(object).take(most) {
-                self.add(link.from(), Role::Referrer);
+                self.add(link.from(), Relation::Referrer);
             }
         }
-        if role != Role::Referrer {
+        if relation != Relation::Referrer {
             self.add_namesakes(object);
         }
     }
@@ -125,15 +127,15 @@ impl<'a> Search<'a> {
     /// Its copies, a Service's Endpoints, and what writes into it.
     fn add_namesakes(&mut self, object: &'a Object<'a>) {
         let graph = self.graph;
-        self.add_with_copies(object, Role::Witness);
+        self.add_with_copies(object, Relation::Witness);
         for other in graph.at(graph.namespace(object), object.name).take(MOST_EXAMPLES) {
-            self.add(other, Role::Witness);
+            self.add(other, Relation::Witness);
         }
         for made in graph.providers().named(object.name) {
-            if let Some(maker) =
-                made.maker.filter(|_| may_be_same(made.namespace.as_deref(), graph.namespace(object)))
+            if let Some(maker) = made.maker
+                && may_be_same(made.namespace.as_deref(), graph.namespace(object))
             {
-                self.add(maker, Role::Witness);
+                self.add(maker, Relation::Witness);
             }
         }
     }
@@ -141,31 +143,31 @@ impl<'a> Search<'a> {
     fn add_namespace(&mut self, name: Option<&'a str>) {
         for object in name.into_iter().flat_map(|name| self.graph.named(name)) {
             if object.kind_name == "Namespace" {
-                self.seen.insert((object.id, Role::Witness));
+                self.seen.insert((object.id, Relation::Witness));
                 return;
             }
         }
     }
 
-    fn follow(&mut self, link: &'a Link<'a>, role: Role) {
+    fn follow(&mut self, link: &'a Link<'a>, relation: Relation) {
         let is_call = link.address().is_some();
-        let next = match (role, link.selected()) {
-            (Role::Referrer, Some(_)) => return,
-            (Role::Target, _) if is_call => return,
-            (Role::Referrer, None) => Role::Witness,
-            (_, Some(selected)) if !matches!(selected.kind, "Pod" | "Service") => Role::Witness,
-            _ => Role::Target,
+        let next = match (relation, link.selected()) {
+            (Relation::Referrer, Some(_)) => return,
+            (Relation::Target, _) if is_call => return,
+            (Relation::Referrer, None) => Relation::Witness,
+            (_, Some(selected)) if !matches!(selected.kind, "Pod" | "Service") => Relation::Witness,
+            _ => Relation::Target,
         };
         for target in link.targets.iter().map(|target| target.object()).chain(link.written_alike) {
             self.add(target, next);
         }
         if let Some(definition) = &link.definition {
             for field in definition.found.iter().chain(&definition.first_list) {
-                self.add(field.object, Role::Witness);
+                self.add(field.object, Relation::Witness);
             }
         }
         let finds_nothing = link.targets.is_empty() && link.state != State::Outside(Outside::FilledInLater);
-        if role != Role::Own || !finds_nothing || link.made.is_some() {
+        if relation != Relation::InRelease || !finds_nothing || link.made.is_some() {
             return;
         }
         if let Some(named) = link.named() {
@@ -181,45 +183,49 @@ impl<'a> Search<'a> {
         let graph = self.graph;
         let names = [named.name, link.from().name];
         for known in graph.nearby(named.kind, named.namespace, &names).0 {
-            self.add(known.object, Role::Referrer);
+            self.add(known.object, Relation::Referrer);
             for user in graph.links_naming(known).take(1) {
-                self.add(user.from(), Role::Witness);
+                self.add(user.from(), Relation::Witness);
             }
         }
         for known in graph.known_as(named.name).take(MOST_EXAMPLES) {
-            self.add(known.object, Role::Target);
+            self.add(known.object, Relation::Target);
         }
         for (end, _) in named.name.match_indices('-') {
-            graph.at(named.namespace, &named.name[..end]).for_each(|stem| self.add(stem, Role::Witness));
+            for stem in graph.at(named.namespace, &named.name[..end]) {
+                self.add(stem, Relation::Witness);
+            }
         }
         let resource = named.resource();
         for (index, known) in graph.nearby("Pod", named.namespace, &[named.name]).0.into_iter().enumerate() {
             let Some(pod) = graph.pod_of(known.object) else { continue };
             if graph.may_write(pod, &resource) {
-                self.add(known.object, Role::Target);
+                self.add(known.object, Relation::Target);
             } else if index == 0 {
                 // It shows that the namespace is in use.
-                self.add(known.object, Role::Witness);
+                self.add(known.object, Relation::Witness);
             }
         }
         for mention in graph.mentions_of(named.name).iter().take(MOST_EXAMPLES) {
-            self.add(mention.at.object, Role::Witness);
+            self.add(mention.at.object, Relation::Witness);
         }
     }
 
     fn add_what_may_be_selected(&mut self, link: &'a Link<'a>) {
         let (graph, Some(selected)) = (self.graph, link.selected()) else { return };
         if let Some(resource) = graph.operator_named_by(selected) {
-            self.add(resource, Role::Witness);
+            self.add(resource, Relation::Witness);
         }
         let mut names = vec![link.from().name];
         for (_, value) in &selected.selector.labels.pairs {
             names.push(value);
-            graph.known_as(value).take(MOST_EXAMPLES).for_each(|known| self.add(known.object, Role::Witness));
+            for known in graph.known_as(value).take(MOST_EXAMPLES) {
+                self.add(known.object, Relation::Witness);
+            }
         }
         for &namespace in &selected.namespaces {
             for known in graph.nearby(selected.kind, namespace, &names).0 {
-                self.add(known.object, Role::Target);
+                self.add(known.object, Relation::Target);
             }
         }
     }

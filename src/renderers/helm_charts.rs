@@ -65,15 +65,16 @@ fn recipe(chart: &Value, home: PathBuf, folder: &Path, boundary: &Boundary) -> R
     Ok(recipe)
 }
 
+fn values_file(name: &str, folder: &Path, boundary: &Boundary) -> Result<Layer> {
+    if name.contains("://") {
+        bail!("a values file is a URL, and kubemend downloads none");
+    }
+    boundary.require(&folder.join(name))?;
+    Ok(Layer::Given(values::read_values(&folder.join(name))?))
+}
+
 fn layers(chart: &Value, folder: &Path, boundary: &Boundary) -> Result<Vec<Layer>> {
-    let read = |name: &str| -> Result<Layer> {
-        if name.contains("://") {
-            bail!("a values file is a URL, and kubemend downloads none");
-        }
-        boundary.require(&folder.join(name))?;
-        Ok(Layer::Given(values::read_values(&folder.join(name))?))
-    };
-    let file = text(&chart["valuesFile"]).map(read).transpose()?;
+    let file = text(&chart["valuesFile"]).map(|name| values_file(name, folder, boundary)).transpose()?;
     let inline = chart["valuesInline"].as_object().map(|map| Layer::Given(map.clone().into()));
     let first = match text(&chart["valuesMerge"]) {
         Some("replace") if inline.is_some() => [inline, None],
@@ -82,7 +83,7 @@ fn layers(chart: &Value, folder: &Path, boundary: &Boundary) -> Result<Vec<Layer
     };
     let mut layers = Vec::from_iter(first.into_iter().flatten());
     for name in items(&chart["additionalValuesFiles"]).filter_map(text) {
-        layers.push(read(name)?);
+        layers.push(values_file(name, folder, boundary)?);
     }
     Ok(layers)
 }

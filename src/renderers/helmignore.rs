@@ -8,8 +8,10 @@ use globset::{GlobBuilder, GlobMatcher};
 pub const FILE_NAME: &str = ".helmignore";
 const HIDDEN_TEMPLATES: &str = "templates/.?*";
 
+/// The rules of one `.helmignore`.
 pub struct Rules(Vec<Rule>);
 
+/// One line of a `.helmignore`.
 struct Rule {
     glob: GlobMatcher,
     is_negated: bool,

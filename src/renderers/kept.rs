@@ -25,17 +25,20 @@ pub enum Keeping {
     Redacted,
 }
 
+/// The program that makes a render.
 #[derive(Clone, Copy)]
 pub enum Program {
     Helm,
     Kustomize,
 }
 
+/// A render from the cache.
 pub struct Kept {
     pub bytes: Vec<u8>,
     pub is_redacted: bool,
 }
 
+/// The cache of renders: in memory for this run, and on disk for later ones.
 pub struct KeptRenders {
     limits: Limits,
     of_this_run: Mutex<HashMap<String, Vec<u8>>>,
@@ -75,9 +78,10 @@ impl KeptRenders {
         if let Ok(mut renders) = self.of_this_run.lock() {
             renders.insert(key.to_owned(), render.to_owned());
         }
-        let Some(place) = place(key).filter(|_| keeping != Keeping::Never) else {
+        if keeping == Keeping::Never {
             return;
-        };
+        }
+        let Some(place) = place(key) else { return };
         if let Some(stored) = as_stored(render, keeping, private) {
             // A cache that cannot be written only costs time.
             let _ = save::privately(&place, stored.as_bytes());

@@ -12,7 +12,8 @@ const NAMED_LISTS: [&str; 2] = ["images", "replicas"];
 pub fn edit(kustomization: &mut Map<String, Value>, edits: &Value) {
     for (key, edit) in edits.as_object().into_iter().flatten().filter(|(_, edit)| !is_blank(edit)) {
         // Kustomize takes a key in any case.
-        let written = kustomization.keys().find(|own| own.eq_ignore_ascii_case(key)).unwrap_or(key).clone();
+        let written =
+            kustomization.keys().find(|written| written.eq_ignore_ascii_case(key)).unwrap_or(key).clone();
         let place = kustomization.entry(written).or_insert(Value::Null);
         if !edit.is_array() {
             values::merge(place, edit);
@@ -37,7 +38,7 @@ fn is_blank(value: &Value) -> bool {
 /// In a named item, a null takes a field away.
 fn add_item(list: &mut Vec<Value>, item: &Value, is_named: bool) {
     if is_named {
-        let place = list.iter().position(|own| own["name"] == item["name"]).unwrap_or(list.len());
+        let place = list.iter().position(|listed| listed["name"] == item["name"]).unwrap_or(list.len());
         list.resize(list.len().max(place + 1), Value::Null);
         json_patch::merge(&mut list[place], item);
     } else if !item.is_string() || !list.contains(item) {
@@ -51,7 +52,7 @@ mod tests {
 
     #[test]
     fn texts_replace_lists_grow_and_images_merge() {
-        let mut own = json!({
+        let mut kustomization = json!({
             "NamePrefix": "a-", "namespace": "own", "components": ["x"],
             "images": [{"name": "web", "newName": "mirror/web", "digest": "sha256:1"}],
         });
@@ -59,11 +60,11 @@ mod tests {
             "namePrefix": "b-", "namespace": "", "components": ["x", "y"],
             "images": [{"name": "web", "newTag": "2", "digest": null}, {"name": "db", "newTag": "3"}],
         });
-        super::edit(own.as_object_mut().unwrap(), &edits);
+        super::edit(kustomization.as_object_mut().unwrap(), &edits);
         let images =
             json!([{"name": "web", "newName": "mirror/web", "newTag": "2"}, {"name": "db", "newTag": "3"}]);
         assert_eq!(
-            own,
+            kustomization,
             json!({"NamePrefix": "b-", "namespace": "own", "components": ["x", "y"], "images": images})
         );
     }

@@ -16,8 +16,9 @@ const TEMPLATE: &str = "kubemend/template";
 
 pub fn build(folder: &Path, kustomization: &Value, is_unrestricted: bool, limits: Limits) -> Result<Vec<u8>> {
     temporary::write(&folder.join("kustomization.yaml"), kustomization.to_string().as_bytes())?;
+    let restrictor = if is_unrestricted { Some("LoadRestrictionsNone") } else { None };
     let kustomize = Invocation::new("kustomize", &["build"])
-        .flag("load-restrictor", is_unrestricted.then_some("LoadRestrictionsNone"))
+        .flag("load-restrictor", restrictor)
         .operands([folder])
         // A remote base must not clone a repository of this machine in turn, nor wait for a password.
         .variable("GIT_ALLOW_PROTOCOL", "https:http:ssh:git")

@@ -42,14 +42,10 @@ pub fn read(path: &Path) -> Result<Render> {
 
 /// A repository also holds YAML that is no manifest. One that cannot be read is left to its reader's error.
 pub fn may_hold_objects(path: &Path) -> bool {
+    let Ok(bytes) = bytes(path) else { return true };
     let mut render = Render::default();
-    match bytes(path)
-        .ok()
-        .and_then(|bytes| render.read("", bytes, Depth::Needed(&[]), &Budget::default()).ok())
-    {
-        Some(unreadable) => render.object_count() > 0 || unreadable.iter().any(|own| own.names_a_kind),
-        None => true,
-    }
+    let Ok(unreadable) = render.read("", bytes, Depth::Needed(&[]), &Budget::default()) else { return true };
+    render.object_count() > 0 || unreadable.iter().any(|document| document.names_a_kind)
 }
 
 /// Of a file that Helm or Kustomize reads with a YAML parser, and not as Kubernetes reads a stream. Empty
@@ -83,20 +79,27 @@ pub fn first_document(path: &Path) -> Value {
 }
 
 pub fn sourced(render: &Render) -> Vec<Sourced> {
-    let one = |id: usize| Sourced {
-        source: render.template(id).map(str::to_owned),
-        object: render.value(id).to_json(),
-    };
-    (0..render.object_count()).map(one).collect()
+    let mut objects = Vec::new();
+    for id in 0..render.object_count() {
+        objects.push(Sourced {
+            source: render.template(id).map(str::to_owned),
+            object: render.value(id).to_json(),
+        });
+    }
+    objects
 }
 
 /// With each source in a comment, as Helm writes it.
 pub fn stream(objects: &[Sourced]) -> Vec<u8> {
-    let document = |Sourced { source, object }: &Sourced| {
-        let comment = source.as_ref().map(|source| format!("# Source: {}\n", printable(source)));
-        format!("---\n{}{}", comment.unwrap_or_default(), block_text(object))
-    };
-    objects.iter().map(document).collect::<String>().into_bytes()
+    let mut text = String::new();
+    for Sourced { source, object } in objects {
+        text += "---\n";
+        if let Some(source) = source {
+            text += &format!("# Source: {}\n", printable(source));
+        }
+        text += &block_text(object);
+    }
+    text.into_bytes()
 }
 
 pub fn items(list: &Value) -> impl Iterator<Item = &Value> + Clone {

@@ -63,8 +63,8 @@ impl Overlay {
     }
 
     fn listed(&self) -> Option<Value> {
-        let from_folder = |path: &PathBuf| format!("./{}", folder::relative(&self.folder, path).display());
-        Some(self.generated.as_ref()?.iter().map(from_folder).collect())
+        let paths = self.generated.as_ref()?.iter();
+        Some(paths.map(|path| format!("./{}", folder::relative(&self.folder, path).display())).collect())
     }
 
     /// Each object's source is its base file.
@@ -115,14 +115,14 @@ impl Overlay {
     }
 
     fn copy(&self, reach: &Reach, store: &Store, boundary: &Boundary) -> Result<Copy> {
-        let within = |path: &Path| path.strip_prefix(boundary.root()).map(Path::to_owned);
+        let top = boundary.root();
         let mut copy = Copy::default();
         for file in reach.files.iter().filter(|file| file.is_file() && !self.ignored.ignores(file)) {
-            copy.files.insert(within(file)?, manifests::bytes(file)?);
+            copy.files.insert(file.strip_prefix(top)?.to_owned(), manifests::bytes(file)?);
         }
         for (link, target) in &reach.links {
-            if let Ok(link) = within(link) {
-                copy.links.insert(link, within(target)?);
+            if let Ok(link) = link.strip_prefix(top) {
+                copy.links.insert(link.to_owned(), target.strip_prefix(top)?.to_owned());
             }
         }
         let mut rewritten: BTreeMap<PathBuf, Map<String, Value>> = BTreeMap::new();
@@ -136,23 +136,26 @@ impl Overlay {
             }
             let (written, folder) = (manifests::first_document(file), file.parent().unwrap_or(file));
             // A controller's namespace replaces that of the kustomization which it edits.
-            let edited = manifests::text(&self.edits["namespace"]).filter(|_| folder == self.folder);
+            let edited = if folder == self.folder { manifests::text(&self.edits["namespace"]) } else { None };
             let objects =
                 helm_charts::render(&written, folder, edited.or(namespace.as_deref()), store, boundary)?;
-            copy.files.insert(within(&folder.join(CHARTS_FILE))?, objects);
+            copy.files.insert(folder.join(CHARTS_FILE).strip_prefix(top)?.to_owned(), objects);
             let mut keys = keys_of(written);
             keys.retain(|key, _| key != "helmCharts" && key != "helmGlobals");
             kustomization::edit(&mut keys, &json!({"resources": [CHARTS_FILE]}));
             rewritten.insert(file.clone(), keys);
         }
         if kustomization::has_edits(&self.edits) {
-            let own = folder::kustomization(&self.folder).filter(|_| self.generated.is_none());
-            let file = own.unwrap_or(self.folder.join(folder::KUSTOMIZATIONS[0]));
+            let file = match folder::kustomization(&self.folder) {
+                Some(file) if self.generated.is_none() => file,
+                _ => self.folder.join(folder::KUSTOMIZATIONS[0]),
+            };
             let written = keys_of(manifests::first_document(&file));
             kustomization::edit(rewritten.entry(file).or_insert(written), &self.edits);
         }
         for (file, keys) in rewritten {
-            copy.files.insert(within(&file)?, Value::Object(keys).to_string().into_bytes());
+            copy.files
+                .insert(file.strip_prefix(top)?.to_owned(), Value::Object(keys).to_string().into_bytes());
         }
         Ok(copy)
     }

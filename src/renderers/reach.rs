@@ -43,6 +43,7 @@ const INERT: [&str; 7] =
 const BETWEEN_OBJECTS: [&str; 6] =
     ["NAMESPACE", "NAMEPREFIX", "NAMESUFFIX", "CONFIGMAPGENERATOR", "SECRETGENERATOR", "GENERATOROPTIONS"];
 
+/// The files that a Kustomize build would read, and what it would do beyond reading them.
 #[derive(Default)]
 pub struct Reach {
     /// Real paths, with the kustomizations themselves.
@@ -89,6 +90,7 @@ impl Reach {
     }
 }
 
+/// The state of one walk through a kustomization and all that it includes.
 struct Walk<'w> {
     reach: Reach,
     boundary: &'w Boundary,
@@ -104,11 +106,15 @@ impl Walk<'_> {
         for (key, value) in kustomization.as_object().into_iter().flatten() {
             let key = key.to_uppercase();
             if RESOURCES.contains(&key.as_str()) {
-                items(value).filter_map(text).for_each(|entry| self.resource(entry, root));
+                for entry in items(value).filter_map(text) {
+                    self.resource(entry, root);
+                }
                 continue;
             }
             if PLUGINS.contains(&key.as_str()) {
-                items(value).filter_map(text).for_each(|entry| self.plugin(entry, root));
+                for entry in items(value).filter_map(text) {
+                    self.plugin(entry, root);
+                }
             }
             self.files_below(&key, value, root);
             self.note_changes(&key, value, root);
@@ -158,7 +164,10 @@ impl Walk<'_> {
         if let Ok(configs) = manifests::documents("", entry.into())
             && configs.iter().any(Value::is_object)
         {
-            return configs.iter().for_each(|config| self.files_below("", config, root));
+            for config in &configs {
+                self.files_below("", config, root);
+            }
+            return;
         }
         let Some(path) = self.local_base(entry, root) else { return };
         if path.is_dir() {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+/// The top folder of a checkout, outside which nothing is read on its behalf.
 #[derive(Debug, Clone)]
 pub struct Boundary {
     root: PathBuf,

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+/// The child processes and temporary folders that exist at the moment.
 pub struct Leftovers {
     /// Each leads a process group of its own.
     pub children: Vec<u32>,

@@ -22,13 +22,16 @@ pub fn read_some(source: impl Read, limit: u64) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+fn text_or_empty(path: &Path) -> String {
+    fs::read_to_string(path).unwrap_or_default()
+}
+
 /// The URLs of a git checkout's remotes.
 pub fn git_remotes(checkout: &Boundary) -> Vec<String> {
-    let text = |path: &Path| fs::read_to_string(path).unwrap_or_default();
     // In a worktree or submodule, `.git` is a file that names the folder.
-    let pointer = text(&checkout.root().join(".git"));
+    let pointer = text_or_empty(&checkout.root().join(".git"));
     let git = checkout.root().join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim));
-    let config = text(&git.join(text(&git.join("commondir")).trim()).join("config"));
+    let config = text_or_empty(&git.join(text_or_empty(&git.join("commondir")).trim()).join("config"));
     let urls = config.lines().filter_map(|line| line.trim().strip_prefix("url")?.trim().strip_prefix('='));
     urls.map(|url| url.trim().to_owned()).collect()
 }

@@ -11,6 +11,7 @@ use crate::engine::Gap;
 
 pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
+/// The files below a folder, and the links that were not followed.
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
@@ -136,7 +137,8 @@ pub fn shown_link(link: &Path) -> String {
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
+    path.extension()
+        .is_some_and(|extension| extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted)))
 }
 
 pub fn is_manifest(path: &Path) -> bool {
@@ -144,7 +146,7 @@ pub fn is_manifest(path: &Path) -> bool {
 }
 
 pub fn is_named(path: &Path, names: &[&str]) -> bool {
-    path.file_name().is_some_and(|own| names.iter().any(|name| own == *name))
+    path.file_name().is_some_and(|file_name| names.iter().any(|name| file_name == *name))
 }
 
 pub fn is_chart(path: &Path) -> bool {

@@ -33,9 +33,12 @@ pub fn merge_base(checkout: &Path, commit: &str, limits: Limits) -> Option<Strin
     Some(String::from_utf8_lossy(&found).trim().to_owned()).filter(|hash| is_hash(hash))
 }
 
+/// As git abbreviates a hash by default.
+const SHORTEST_HASH: usize = 7;
+
 /// Whole or abbreviated.
 pub fn is_hash(text: &str) -> bool {
-    text.len() >= 7 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+    text.len() >= SHORTEST_HASH && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 /// The files of a commit, as a checkout of their own.

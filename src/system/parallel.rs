@@ -14,16 +14,20 @@ pub fn map<T: Sync, R: Send + Sync>(
 ) -> Vec<R> {
     let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let worker = || {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { break };
-            let _ = results[index].set(work(item));
-            show(&format!("kubemend: {}", printable(&progress(done.fetch_add(1, Ordering::Relaxed) + 1))));
-        }
-    };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| (0..cores.min(items.len())).for_each(|_| drop(scope.spawn(worker))));
+    std::thread::scope(|scope| {
+        for _ in 0..cores.min(items.len()) {
+            scope.spawn(|| {
+                loop {
+                    let index = next.fetch_add(1, Ordering::Relaxed);
+                    let Some(item) = items.get(index) else { break };
+                    let _ = results[index].set(work(item));
+                    let count = done.fetch_add(1, Ordering::Relaxed) + 1;
+                    show(&format!("kubemend: {}", printable(&progress(count))));
+                }
+            });
+        }
+    });
     results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use crate::report::redact;
 
+/// Whether a message tells of a failure, which decides how it gets past Helm.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum News {
     Progress,
@@ -39,45 +40,59 @@ mod relay {
         }
         let helm = find_helm()?;
         let path = format!("/proc/{helm}/fd/2");
-        let file_id = |path: &str| fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()));
         if file_id(&path).is_some() && file_id(&path) == file_id("/proc/self/fd/2") {
             return None;
         }
-        let open = |path: &str| File::options().append(true).open(path).ok();
         let is_stream = fs::metadata(&path)
-            .is_ok_and(|own| own.file_type().is_fifo() || own.file_type().is_char_device());
+            .is_ok_and(|metadata| metadata.file_type().is_fifo() || metadata.file_type().is_char_device());
         // In a log file that Helm does not append to, it would write over what we do.
-        let mut sink = (is_stream || appends(helm).is_some())
-            .then(|| open(&path))
-            .flatten()
-            .or_else(|| open("/dev/tty"))?;
+        let of_helm = if is_stream || appends(helm) == Some(true) { open_to_append(&path) } else { None };
+        let mut sink = of_helm.or_else(|| open_to_append("/dev/tty"))?;
         sink.write_all(message.as_bytes()).ok()
     }
 
-    fn appends(helm: u32) -> Option<()> {
+    /// Its device and inode.
+    fn file_id(path: &str) -> Option<(u64, u64)> {
+        let metadata = fs::metadata(path).ok()?;
+        Some((metadata.dev(), metadata.ino()))
+    }
+
+    fn open_to_append(path: &str) -> Option<File> {
+        File::options().append(true).open(path).ok()
+    }
+
+    /// Whether Helm has opened its stderr for appending. `None` if `/proc` does not tell.
+    fn appends(helm: u32) -> Option<bool> {
         const O_APPEND: u32 = 0o2000;
         let info = fs::read_to_string(format!("/proc/{helm}/fdinfo/2")).ok()?;
         let flags =
             u32::from_str_radix(info.lines().find_map(|line| line.strip_prefix("flags:"))?.trim(), 8).ok()?;
-        (flags & O_APPEND != 0).then_some(())
+        Some(flags & O_APPEND != 0)
     }
 
     /// Our parent, or the parent of the script that wraps us.
     fn find_helm() -> Option<u32> {
-        let is_helm = |name: &str| {
-            name == "helm"
-                || name.strip_prefix("helm").is_some_and(|rest| rest.starts_with(['3', '4', '-', '_']))
-        };
         let parent = std::os::unix::process::parent_id();
         let (name, grandparent) = process(parent)?;
-        if is_helm(&name) { Some(parent) } else { is_helm(&process(grandparent)?.0).then_some(grandparent) }
+        if is_helm(&name) {
+            return Some(parent);
+        }
+        let (name, _) = process(grandparent)?;
+        if is_helm(&name) { Some(grandparent) } else { None }
     }
+
+    fn is_helm(name: &str) -> bool {
+        name == "helm" || name.strip_prefix("helm").is_some_and(|rest| rest.starts_with(['3', '4', '-', '_']))
+    }
+
+    /// A file in `/proc` states no size. With this much room, one read takes all of `stat`.
+    const STAT_BYTES: usize = 1024;
 
     /// A process's name, and its parent.
     fn process(id: u32) -> Option<(String, u32)> {
         if cfg!(target_os = "linux") {
             // `PID (NAME) STATE PARENT …`, where the name may hold anything.
-            let mut stat = String::with_capacity(1024);
+            let mut stat = String::with_capacity(STAT_BYTES);
             File::open(format!("/proc/{id}/stat")).ok()?.read_to_string(&mut stat).ok()?;
             let (name, rest) = stat.split_once('(')?.1.rsplit_once(") ")?;
             return Some((name.to_owned(), rest.split(' ').nth(1)?.parse().ok()?));

@@ -13,6 +13,8 @@ use crate::kube::{Field, Kind, Labels, Object, Port};
 
 pub const OPERATOR: &str = "prometheus-operator";
 const RELOADER: &str = "config-reloader";
+const PROMETHEUS_PORT: u16 = 9090;
+const ALERTMANAGER_PORT: u16 = 9093;
 pub const RELOADER_PORT: u16 = 8080;
 const RELOADER_DEPENDS_ON_VERSION: &str = "the config reloader speaks TLS only from 0.71; state the version with --assume prometheus-operator=VERSION";
 const WITHOUT_STARTUP: &[&str] = &["readinessProbe", "livenessProbe"];
@@ -54,14 +56,21 @@ fn server<'a>(resource: &'a Object<'a>) -> Generated<'a> {
         return Generated {
             name: "prometheus",
             port_name,
-            port: 9090,
+            port: PROMETHEUS_PORT,
             port_at,
             probes: &PROBE_KINDS,
             probes_follow_tls: true,
         };
     }
     let probes = if resource.spec().get("listenLocal").is_true() { &[] } else { WITHOUT_STARTUP };
-    Generated { name: "alertmanager", port_name, port: 9093, port_at, probes, probes_follow_tls: true }
+    Generated {
+        name: "alertmanager",
+        port_name,
+        port: ALERTMANAGER_PORT,
+        port_at,
+        probes,
+        probes_follow_tls: true,
+    }
 }
 
 /// Its probes stay on plain HTTP, and so only matter from 0.71, where it serves with the server's web config.

@@ -25,6 +25,7 @@ const LAUNCHERS: [&str; 14] = [
 const SEPARATORS: [&str; 4] = ["&&", "||", "|", "&"];
 const JAVA_OPTIONS: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "JAVA_OPTS"];
 
+/// One word of a command line, and the field that it comes from.
 pub struct Word<'a> {
     pub text: String,
     at: Field<'a>,
@@ -33,6 +34,7 @@ pub struct Word<'a> {
     conditional: bool,
 }
 
+/// The words of a container's `command` and `args`.
 #[derive(Default)]
 pub struct Command<'a> {
     pub words: Vec<Word<'a>>,

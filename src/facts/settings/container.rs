@@ -8,7 +8,7 @@ use super::command::{Command, file_name};
 use super::files::{self, File, FileCache};
 use super::image::Image;
 use super::setting::Setting;
-use super::variables::{Imports, Search};
+use super::variables::{Imports, VariableQuery};
 use super::{env, key};
 use crate::facts::mount::Mount;
 use crate::facts::names::{suggests_tls, within};
@@ -27,6 +27,7 @@ pub struct Shared<'a> {
     imports: Imports<'a>,
 }
 
+/// The flags, variables and files of one container, before any product row is applied.
 pub struct Settings<'a> {
     sources: Sources<'a>,
     pub(super) pod: &'a Pod<'a>,
@@ -115,7 +116,8 @@ impl<'a> Settings<'a> {
 
     fn names_an_unseen_file(&self) -> bool {
         let flags = self.flags.iter().filter(|(name, _)| name.contains("conf")).flat_map(|(_, given)| given);
-        let variables = self.env.variables.search(Search::ConfigPaths, |name, _| name.contains("conf"));
+        let variables =
+            self.env.variables.search(VariableQuery::ConfigPaths, |name, _| name.contains("conf"));
         let settings = flags.chain(variables.map(|(_, variable)| variable));
         if settings.filter_map(|setting| setting.value.as_deref()).any(|path| self.is_unseen_file(path)) {
             return true;
@@ -173,7 +175,7 @@ impl<'a> Settings<'a> {
         if self.are_incomplete() || self.flags.keys().any(|name| suggests_tls(name)) {
             return true;
         }
-        if self.env.variables.search(Search::Tls, |name, _| suggests_tls(name)).next().is_some() {
+        if self.env.variables.search(VariableQuery::Tls, |name, _| suggests_tls(name)).next().is_some() {
             return true;
         }
         for mount in self.container.get("volumeMounts").items() {

@@ -11,6 +11,7 @@ use crate::kube::{Field, Kind};
 /// For all of one container's expansions together, since variables can double each other.
 const MAX_EXPANDED_BYTES: usize = 256 << 10;
 
+/// The variables of one container, from `env` and `envFrom`.
 pub struct Env<'a> {
     pub variables: Variables<'a>,
     /// Some variables come from an object that is not in the render.

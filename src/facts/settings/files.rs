@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Reader;
 use super::env::Env;
-use super::variables::Search;
+use super::variables::VariableQuery;
 use crate::facts::datum::Datum;
 use crate::facts::mount::Mount;
 use crate::facts::names::within;
@@ -24,11 +24,13 @@ const MAX_FILE_BYTES: usize = 1 << 20;
 #[derive(Default)]
 pub struct FileCache(RefCell<HashMap<*const Data, Rc<Content>>>);
 
+/// A file's text, and what each reader has made of it.
 pub struct Content {
     pub text: String,
     by_reader: RefCell<HashMap<Reader, Rc<Value>>>,
 }
 
+/// A config file at its path in the container.
 #[derive(Clone)]
 pub struct File<'a> {
     pub path: String,
@@ -114,7 +116,7 @@ fn is_named(path: &str, words: &[String], env: &Env<'_>) -> bool {
 
 /// Such as `SPRING_APPLICATION_JSON` and `VAULT_LOCAL_CONFIG`.
 fn in_variables<'a>(env: &Env<'a>) -> Vec<File<'a>> {
-    let variables = env.variables.search(Search::InlineFiles, |_, variable| {
+    let variables = env.variables.search(VariableQuery::InlineFiles, |_, variable| {
         variable.name.ends_with("_JSON") || variable.name.ends_with("_CONFIG")
     });
     let mut files = Vec::new();

@@ -4,6 +4,7 @@ use wildmatch::WildMatch;
 
 use crate::facts::product::split_image;
 
+/// The parts of an image reference by which a product is recognised.
 pub struct Image<'a> {
     /// The last part of its repository.
     name: &'a str,

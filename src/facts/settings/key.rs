@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 
 use crate::facts::names::letters;
 
+/// Where a key is looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layer {
     /// `name`
@@ -23,6 +24,7 @@ pub enum Layer {
     Words { flags_only: bool },
 }
 
+/// A setting's name, as a product row writes it.
 #[derive(Debug, Deserialize)]
 #[serde(from = "SmolStr")]
 pub struct Key {

@@ -18,6 +18,7 @@ const IMPLIED_PORTS: [&str; 2] = ["80", "8000"];
 
 type Directives = Map<String, Value>;
 
+/// A `server` block.
 #[derive(Default)]
 struct Server<'t> {
     listens: Vec<Listen<'t>>,
@@ -30,6 +31,7 @@ struct Server<'t> {
     may_hide_tls: bool,
 }
 
+/// A `listen` directive.
 struct Listen<'t> {
     /// `host:port`, or the port alone.
     address: String,

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::{hcl, nats, nginx, properties};
 use crate::yaml::{self, Budget, Encoding};
 
+/// The format of a config file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Reader {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::files::File;
 use super::key::{self, Key, Layer};
-use super::variables::Search;
+use super::variables::VariableQuery;
 use super::{Reader, Setting, Settings};
 use crate::facts::product::Product;
 use crate::kube::Field;
@@ -14,6 +14,7 @@ use crate::kube::Field;
 /// No server has more listeners, and each stanza costs a copy of the scope.
 const MAX_STANZAS: usize = 64;
 
+/// Looks up a product's keys in one container's settings.
 #[derive(Clone)]
 pub struct Scope<'s, 'a> {
     pub(super) settings: &'s Settings<'a>,
@@ -188,7 +189,7 @@ impl<'s, 'a> Scope<'s, 'a> {
         let flags = self.settings.flags.iter().filter(|(name, _)| key.has_words_of(name));
         let flags = flags.filter_map(|(name, given)| Some((name.as_str(), given.last()?)));
         // A name with a dot is a file that `envFrom` has brought in with the rest of a Secret.
-        let variables = self.settings.env.variables.search(Search::Words(key), |name, variable| {
+        let variables = self.settings.env.variables.search(VariableQuery::Words(key), |name, variable| {
             !flags_only && !variable.name.contains('.') && key.has_words_of(name)
         });
         let (_, found) = flags.chain(variables).min_by_key(|(name, _)| *name)?;

@@ -2,6 +2,7 @@
 
 use crate::kube::{Field, Kind};
 
+/// A flag, a variable or a key of a file, with its value.
 #[derive(Clone)]
 pub struct Setting<'a> {
     /// As the user wrote it, for messages. Messages never hold the value, which may be a Secret's.

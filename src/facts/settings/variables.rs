@@ -13,20 +13,21 @@ use crate::kube::{Object, ObjectId};
 
 /// Names a test of variables, whose result for the imported ones is kept.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Search {
+pub enum VariableQuery {
     Words(*const Key),
     InlineFiles,
     ConfigPaths,
     Tls,
 }
 
+/// Variables in their order, with tables to look them up.
 #[derive(Default)]
 struct Table<'a> {
     /// Each with `key::fold` of its name.
     all: Vec<(String, Setting<'a>)>,
     by_name: HashMap<String, usize>,
     by_folded: HashMap<String, usize>,
-    searched: RefCell<HashMap<Search, Rc<[usize]>>>,
+    searched: RefCell<HashMap<VariableQuery, Rc<[usize]>>>,
 }
 
 impl<'a> Table<'a> {
@@ -50,7 +51,7 @@ impl<'a> Table<'a> {
     }
 
     /// The positions of the variables that pass `test`, worked out once for each `search`.
-    fn positions(&self, search: Search, test: impl Fn(&str, &Setting<'a>) -> bool) -> Rc<[usize]> {
+    fn positions(&self, search: VariableQuery, test: impl Fn(&str, &Setting<'a>) -> bool) -> Rc<[usize]> {
         let mut searched = self.searched.borrow_mut();
         let positions = searched.entry(search).or_insert_with(|| {
             (0..self.all.len()).filter(|&index| test(&self.all[index].0, &self.all[index].1)).collect()
@@ -70,12 +71,14 @@ impl<'a> Table<'a> {
     }
 }
 
+/// The variables of each `envFrom` that has been read, for containers to share.
 #[derive(Default)]
 pub struct Imports<'a>(RefCell<HashMap<Sources<'a>, Rc<Table<'a>>>>);
 
 /// The objects that `envFrom` names, each with its prefix.
 type Sources<'a> = Vec<(ObjectId, &'a str)>;
 
+/// All variables of one container.
 pub struct Variables<'a> {
     imported: Rc<Table<'a>>,
     /// Those of `env`, and those that its script sets.
@@ -119,7 +122,7 @@ impl<'a> Variables<'a> {
     /// Those that pass `test`, each with its folded name. One `search` must always come with one test.
     pub fn search(
         &self,
-        search: Search,
+        search: VariableQuery,
         test: impl Fn(&str, &Setting<'a>) -> bool,
     ) -> impl Iterator<Item = (&str, &Setting<'a>)> {
         let positions = self.imported.positions(search, &test);

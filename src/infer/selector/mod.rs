@@ -9,7 +9,7 @@ use super::port::serves_metrics;
 use super::veto::{Doubt, Veto};
 use crate::facts::names::words;
 use crate::facts::{PortPurpose, Target, TargetPort};
-use crate::kube::{Field, Kind, Labels, Object, RELEASE_LABELS};
+use crate::kube::{Field, Kind, Labels, Object, RELEASE_LABELS, SYSTEM_NAMESPACE};
 use crate::links::{Graph, Link, Selected, Speaks, can_reach};
 
 pub use operators::may_select_unseen;
@@ -107,7 +107,7 @@ impl<'a> SelectorSearch<'a> {
         let names_release = selected.selector.required().any(|(key, _)| RELEASE_LABELS.contains(&key));
         let states_namespaces =
             link.row.to.namespaces.as_ref().is_some_and(|path| path.get(link.at).exists());
-        let watches_the_cluster = selected.namespaces.contains(&Some("kube-system"));
+        let watches_the_cluster = selected.namespaces.contains(&Some(SYSTEM_NAMESPACE));
         for target in graph.select(selected.kind, &selected.selector, &[None]) {
             let object = target.object();
             let is_at_home = !watches_the_cluster && graph.are_neighbours(object, link.from());

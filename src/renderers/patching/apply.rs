@@ -18,6 +18,7 @@ use crate::yaml::Data;
 /// Kustomize leaves an object with this annotation out of its result.
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
+/// A render after the user's patches.
 pub struct Patched {
     pub render: Render,
     /// Where the patches are written whose target matches nothing.

@@ -13,6 +13,7 @@ type ByName<T> = BTreeMap<String, T>;
 /// The fields of a type that lead to a merged list.
 pub type Fields = ByName<FieldSchema>;
 
+/// The merge keys, scopes and name references that Kustomize has built in.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Builtin {
@@ -22,6 +23,7 @@ pub struct Builtin {
     name_references: ByName<ByName<Vec<String>>>,
 }
 
+/// What a strategic merge needs to know of one field.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct FieldSchema {

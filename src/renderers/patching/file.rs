@@ -28,6 +28,7 @@ pub struct Patch {
     pub allows_kind_change: bool,
 }
 
+/// What a patch does, in either of its two formats.
 pub enum Body {
     Json6902(Vec<Operation>),
     StrategicMerge(Vec<PartialObject>),
@@ -65,8 +66,9 @@ pub fn read(path: &Path) -> Result<Vec<Patch>> {
 fn refuse_other_work(file: &OwnFile) -> Result<()> {
     let kind = &file.value()["kind"];
     let is_kustomization = kind.is_null() || kind == "Kustomization" || kind == "Component";
-    let Some(keys) = file.value().as_object().filter(|_| is_kustomization) else {
-        bail!(file.error("", "expected a kustomization, which lists each patch under `patches`"));
+    let keys = match file.value() {
+        Value::Object(keys) if is_kustomization => keys,
+        _ => bail!(file.error("", "expected a kustomization, which lists each patch under `patches`")),
     };
     for (key, value) in keys {
         let cause = match key.as_str() {
@@ -125,18 +127,21 @@ fn read_entry(file: &OwnFile, path: &Path, pointer: &str, entry: &Value) -> Resu
         }
         _ => {}
     }
-    let option = |key: &str| match &entry["options"][key] {
-        Value::Null => Ok(false),
-        Value::Bool(is_set) => Ok(*is_set),
-        _ => Err(file.error(&format!("{pointer}/options/{key}"), &format!("`{key}` must be true or false"))),
-    };
     Ok(Patch {
         place: file.position(pointer),
         target,
         body,
-        allows_name_change: option("allowNameChange")?,
-        allows_kind_change: option("allowKindChange")?,
+        allows_name_change: read_option(file, pointer, entry, "allowNameChange")?,
+        allows_kind_change: read_option(file, pointer, entry, "allowKindChange")?,
     })
+}
+
+fn read_option(file: &OwnFile, pointer: &str, entry: &Value, key: &str) -> Result<bool> {
+    match &entry["options"][key] {
+        Value::Null => Ok(false),
+        Value::Bool(is_set) => Ok(*is_set),
+        _ => Err(file.error(&format!("{pointer}/options/{key}"), &format!("`{key}` must be true or false"))),
+    }
 }
 
 fn read_text(file: &OwnFile, kustomization: &Path, pointer: &str, entry: &Value) -> Result<Vec<PatchText>> {

@@ -19,6 +19,7 @@ const TRACKING_ANNOTATIONS: [&str; 4] = [
     "config.k8s.io/id",
 ];
 
+/// One operation of a JSON 6902 patch.
 pub struct Operation {
     /// Where it is written.
     pub place: String,
@@ -33,12 +34,20 @@ impl Operation {
         let Some(op) = written["op"].as_str().filter(|op| OPERATIONS.contains(op)) else {
             return Err(format!("{place}: `op` must be one of {}", OPERATIONS.join(", ")));
         };
-        let pointer = |key: &str| match written[key].as_str() {
+        let from = if op == "move" || op == "copy" {
+            Some(Self::read_pointer(written, "from", &place)?)
+        } else {
+            None
+        };
+        let path = Self::read_pointer(written, "path", &place)?;
+        Ok(Self { op: op.to_owned(), path, from, value: written["value"].clone(), place })
+    }
+
+    fn read_pointer(written: &Value, key: &str, place: &str) -> Result<String, String> {
+        match written[key].as_str() {
             Some(pointer) if pointer.is_empty() || pointer.starts_with('/') => Ok(pointer.to_owned()),
             _ => Err(format!("{place}: `{key}` must be a JSON Pointer, such as /spec/replicas")),
-        };
-        let from = if op == "move" || op == "copy" { Some(pointer("from")?) } else { None };
-        Ok(Self { op: op.to_owned(), path: pointer("path")?, from, value: written["value"].clone(), place })
+        }
     }
 
     /// The error quotes no value, which may be a Secret's.

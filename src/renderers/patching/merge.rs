@@ -11,6 +11,7 @@ use crate::yaml::child_pointer;
 
 const DIRECTIVE: &str = "$patch";
 
+/// The value of a `$patch` key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Directive {
     Merge,
@@ -33,6 +34,7 @@ pub fn merge(object: &Value, patch: &Value, quoted: &Quoted, builtin: &Builtin) 
     Merger { builtin, quoted }.map(object, patch, None, "")
 }
 
+/// Applies one strategic merge patch.
 struct Merger<'b> {
     builtin: &'b Builtin,
     quoted: &'b Quoted,
@@ -229,15 +231,18 @@ fn item_keys(items: &[&Value], keys: &[String]) -> IndexSet<ItemKey> {
     let mut distinct = IndexSet::new();
     for item_key in written.iter().filter(|item_key| item_key.first().is_some_and(|first| !first.is_empty()))
     {
-        let is_complete = |other: &&ItemKey| !other.iter().any(String::is_empty);
-        if is_complete(&item_key) {
+        if is_complete(item_key) {
             distinct.insert(item_key.clone());
             continue;
         }
-        let completed = written.iter().filter(is_complete).find(|other| other[0] == item_key[0]);
+        let completed = written.iter().find(|other| is_complete(other) && other[0] == item_key[0]);
         distinct.insert(completed.unwrap_or(item_key).clone());
     }
     distinct
+}
+
+fn is_complete(item_key: &ItemKey) -> bool {
+    !item_key.iter().any(String::is_empty)
 }
 
 /// With one merge key the item takes the place of its like, and with two it goes to the end.

@@ -7,6 +7,7 @@ use super::resource::Resource;
 use crate::kube::{Identity, split_api_version};
 use crate::yaml::steps;
 
+/// An object's identity before and after a patch.
 struct Rename<'b> {
     builtin: &'b Builtin,
     old: Identity,
@@ -77,7 +78,7 @@ impl Rename<'_> {
     fn follow_name_and_namespace(&self, before: &Value, after: &mut Value, namespace: Option<&str>) {
         let is_meant = match before["namespace"].as_str() {
             Some(stated) => {
-                [&self.old, &self.new].iter().any(|own| self.builtin.namespace(own) == Some(stated))
+                [&self.old, &self.new].iter().any(|identity| self.builtin.namespace(identity) == Some(stated))
             }
             None => self.is_reached_from(namespace),
         };

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::kube::{Identity, ObjectId, Render};
 use crate::yaml::{Data, Document, child_pointer, plain};
 
+/// An object as the patches so far have left it.
 pub struct Resource<'r> {
     pub value: Cow<'r, Data>,
     pub identity: Identity,

@@ -15,6 +15,7 @@ const KEYS: [&str; 7] =
 /// What Kustomize matches a `namespace` against for a cluster-wide object.
 const NO_NAMESPACE: &str = "_non_namespaceable_";
 
+/// What an object must match to be patched.
 #[derive(Default)]
 pub struct Target {
     group: Pattern,
@@ -36,6 +37,7 @@ struct Requirement {
     demand: Demand,
 }
 
+/// What a term of a selector asks of its key.
 enum Demand {
     Present,
     Absent,
@@ -45,38 +47,47 @@ enum Demand {
     Below(i64),
 }
 
+fn read_pattern(key: &str, text: &str) -> Result<Pattern, String> {
+    match Regex::new(&format!("^(?:{text})$")) {
+        Ok(regex) => Ok(Pattern(Some(regex))),
+        Err(_) => Err(format!("`{key}` is no regular expression; `.*` matches any text")),
+    }
+}
+
+fn read_selector(key: &str, text: &str) -> Result<Vec<Requirement>, String> {
+    parse_selector(text).ok_or_else(|| format!("`{key}` is no selector such as `app=web,tier in (a, b)`"))
+}
+
 impl Target {
     pub fn read(file: &OwnFile, pointer: &str, written: &Value) -> Result<Self> {
         let Some(entries) = written.as_object() else { bail!(file.error(pointer, "`target` must be a map")) };
         let mut target = Self::default();
         for (key, value) in entries {
-            let error = |cause: &str| file.error(&child_pointer(pointer, key), cause);
-            if !KEYS.contains(&key.as_str()) {
-                bail!(error(&format!("`target` has no such key{}", nearest(key, KEYS))));
-            }
-            if value.is_null() || value == "" {
-                continue;
-            }
-            let Some(text) = value.as_str() else { bail!(error(&format!("`{key}` must be a string"))) };
-            let pattern = || match Regex::new(&format!("^(?:{text})$")) {
-                Ok(regex) => Ok(Pattern(Some(regex))),
-                Err(_) => Err(error(&format!("`{key}` is no regular expression; `.*` matches any text"))),
-            };
-            let selector = || {
-                parse_selector(text)
-                    .ok_or_else(|| error(&format!("`{key}` is no selector such as `app=web,tier in (a, b)`")))
-            };
-            match key.as_str() {
-                "group" => target.group = pattern()?,
-                "version" => target.version = pattern()?,
-                "kind" => target.kind = pattern()?,
-                "name" => target.name = pattern()?,
-                "namespace" => target.namespace = pattern()?,
-                "labelSelector" => target.labels = selector()?,
-                _ => target.annotations = selector()?,
+            if let Err(cause) = target.set(key, value) {
+                bail!(file.error(&child_pointer(pointer, key), &cause));
             }
         }
         Ok(target)
+    }
+
+    fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        if !KEYS.contains(&key) {
+            return Err(format!("`target` has no such key{}", nearest(key, KEYS)));
+        }
+        if value.is_null() || value == "" {
+            return Ok(());
+        }
+        let Some(text) = value.as_str() else { return Err(format!("`{key}` must be a string")) };
+        match key {
+            "group" => self.group = read_pattern(key, text)?,
+            "version" => self.version = read_pattern(key, text)?,
+            "kind" => self.kind = read_pattern(key, text)?,
+            "name" => self.name = read_pattern(key, text)?,
+            "namespace" => self.namespace = read_pattern(key, text)?,
+            "labelSelector" => self.labels = read_selector(key, text)?,
+            _ => self.annotations = read_selector(key, text)?,
+        }
+        Ok(())
     }
 
     pub fn matches(&self, resource: &Resource<'_>, builtin: &Builtin) -> bool {

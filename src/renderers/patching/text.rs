@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::yaml::{Budget, Data, Document, Encoding, LineIndex, ReadError, Tree, child_pointer, split};
 
+/// Where a patch is written.
 #[derive(Clone)]
 pub enum Source {
     /// With its position in the kustomization.
