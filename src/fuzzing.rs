@@ -101,7 +101,7 @@ fn engine(bytes: &[u8]) {
         let outcome = plan.run(input).unwrap_or_else(|error| panic!("the engine must not fail: {error:#}"));
         let audit = Audit { parts: vec![Part::of(outcome)], ..Audit::default() };
         let (entries, outcome) = (report::entries(&audit), &audit.parts[0].outcome);
-        report::text::render(&audit, &entries);
+        report::text::render(&audit, &entries, Some(80));
         report::markdown::render(&audit);
         report::diff::render(outcome, audit.redaction());
         report::patches::render(outcome, report::patches::Format::Flux, audit.redaction());

@@ -39,7 +39,8 @@ pub fn find(
             add_scalars(&key, key.clone(), value, &mut given);
         }
     }
-    let mut ranked = Vec::from_iter(given.iter().filter_map(|given| Some((rank(given, outcome, verdict)?, given))));
+    let mut ranked =
+        Vec::from_iter(given.iter().filter_map(|given| Some((rank(given, outcome, verdict)?, given))));
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.dedup_by_key(|(_, given)| &given.key);
     let fault = Fault::of(outcome, verdict);
@@ -49,7 +50,8 @@ pub fn find(
         let Ok(bytes) = trials.render(&[without]).pop()? else { continue };
         let Ok(after) = trials.check(release, bytes, Depth::Everything) else { continue };
         let render = &after.original;
-        let keeps_object = (0..render.object_count()).any(|id| render.template(id).unwrap_or_default() == fault.template);
+        let keeps_object =
+            (0..render.object_count()).any(|id| render.template(id).unwrap_or_default() == fault.template);
         if keeps_object && !Fault::all(&after).contains(&fault) {
             return Some(path.clone());
         }
@@ -95,7 +97,9 @@ fn rank(given: &Given<'_>, outcome: &Outcome<'_>, verdict: &Verdict<'_>) -> Opti
 }
 
 fn holds(outcome: &Outcome<'_>, place: &Place, value: &Value) -> bool {
-    let Some(there) = outcome.render_of(place.object).value(place.object).pointer(&place.pointer) else { return false };
+    let Some(there) = outcome.render_of(place.object).value(place.object).pointer(&place.pointer) else {
+        return false;
+    };
     values::scalars(&there.to_json()).into_iter().any(|scalar| scalar == value || is_same_text(scalar, value))
 }
 

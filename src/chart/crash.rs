@@ -73,7 +73,9 @@ impl Crash {
             Kind::NoYaml | Kind::NoObject => {
                 "`helm template --debug` with these values prints the output; look at its indentation and quotes"
             }
-            Kind::Other => "have the template allow for these values, or refuse them with `required` or `fail`",
+            Kind::Other => {
+                "have the template allow for these values, or refuse them with `required` or `fail`"
+            }
         }
     }
 }

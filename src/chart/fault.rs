@@ -26,7 +26,9 @@ impl Fault {
             let item = value.item(&step);
             let name = match item {
                 None => step.as_str(),
-                Some(item) if NAMED_LISTS.iter().any(|list| path.ends_with(list)) => item["name"].as_str().unwrap_or("*"),
+                Some(item) if NAMED_LISTS.iter().any(|list| path.ends_with(list)) => {
+                    item["name"].as_str().unwrap_or("*")
+                }
                 Some(_) => "*",
             };
             path = child_pointer(&path, name);

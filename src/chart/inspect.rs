@@ -75,7 +75,8 @@ impl<'p> Inspector<'_, 'p> {
         if is_search {
             let base = &cases[0];
             inspected.remarks.extend(remarks.of_second_render(&base.release, &base.part.outcome.original));
-            let searched = vary::search(self.trials, self.chart, &reading, &base.release, base.faults.clone());
+            let searched =
+                vary::search(self.trials, self.chart, &reading, &base.release, base.faults.clone());
             inspected.gaps = searched.gaps;
             for found in searched.found {
                 let (command, shown_by) = ((self.command)(&found.flags), Some(found.labels.clone()));
@@ -97,7 +98,12 @@ impl<'p> Inspector<'_, 'p> {
         let mut verdicts = std::mem::take(&mut outcome.verdicts);
         verdicts.retain(|verdict| found.faults.contains(&Fault::of(&outcome, verdict)));
         outcome.verdicts = verdicts;
-        Ok(Case { part: Part { origin, ..Part::of(outcome) }, release: found.release, faults, made_up: found.made_up })
+        Ok(Case {
+            part: Part { origin, ..Part::of(outcome) },
+            release: found.release,
+            faults,
+            made_up: found.made_up,
+        })
     }
 
     /// All lines come before any cause or cure, as they cost fewer renders.
@@ -107,16 +113,32 @@ impl<'p> Inspector<'_, 'p> {
                 part.traces.push(line::in_chart(self.trials, self.chart, release, &part.outcome, verdict));
             }
         }
-        for Case { part, release, faults, made_up } in cases.iter_mut().filter(|case| !case.part.traces.is_empty()) {
+        for Case { part, release, faults, made_up } in
+            cases.iter_mut().filter(|case| !case.part.traces.is_empty())
+        {
             let (is_variant, defaults) = (part.is_variant(), self.chart.defaults());
             let Part { outcome, origin, traces } = part;
             let shown_by = origin.shown_by.as_deref().unwrap_or_default();
-            let cures = CureSearch { trials: self.trials, defaults: &defaults, reading, release, outcome, faults, shown_by, made_up };
+            let cures = CureSearch {
+                trials: self.trials,
+                defaults: &defaults,
+                reading,
+                release,
+                outcome,
+                faults,
+                shown_by,
+                made_up,
+            };
             for (verdict, trace) in outcome.verdicts.iter().zip(traces) {
-                if self.baseline.is_some_and(|known| known.knows(&fingerprint::of(&origin.scope, outcome, verdict))) {
+                if self
+                    .baseline
+                    .is_some_and(|known| known.knows(&fingerprint::of(&origin.scope, outcome, verdict)))
+                {
                     continue;
                 }
-                if !is_variant && let Some(path) = cause::find(self.trials, release, &defaults, outcome, verdict) {
+                if !is_variant
+                    && let Some(path) = cause::find(self.trials, release, &defaults, outcome, verdict)
+                {
                     let place = values_files::line_of(self.values_places, release, &path);
                     trace.cause = Some(Cause { key: path.join("."), place });
                 }
@@ -131,7 +153,11 @@ impl<'p> Inspector<'_, 'p> {
             return values_files::line_of(self.values_places, release, &unused.key);
         }
         let file = self.chart.original.as_ref()?.join("values.yaml");
-        values_files::line_of(&[ValuesPlace { file, object: None, above: &[] }], &Release::default(), &unused.key)
+        values_files::line_of(
+            &[ValuesPlace { file, object: None, above: &[] }],
+            &Release::default(),
+            &unused.key,
+        )
     }
 
     /// What the user's values hold and the chart's own do not. Settings are left to show in commands.

@@ -56,11 +56,19 @@ pub fn in_chart(
 ) -> Trace {
     let (id, templates) = (verdict.finding.place.object, chart.templates());
     let render = outcome.render_of(id);
-    let Some(home) = templates.iter().position(|template| Some(template.name.as_str()) == render.template(id)) else {
+    let Some(home) =
+        templates.iter().position(|template| Some(template.name.as_str()) == render.template(id))
+    else {
         return Trace::default();
     };
     let release = Release { chart: chart.folder.clone(), post_renderers: Vec::new(), ..release.clone() };
-    let marker = Marker { trials, templates: &templates, release, object: render.value(id).to_json(), identity: render.identity(id) };
+    let marker = Marker {
+        trials,
+        templates: &templates,
+        release,
+        object: render.value(id).to_json(),
+        identity: render.identity(id),
+    };
     let Some((file, line)) = marker.line_of(verdict, home) else { return templates[home].trace(None) };
     let mut trace = templates[file].trace(Some(line));
     if file != home {
@@ -85,7 +93,8 @@ impl Marker<'_, '_> {
         // A helper's key may be read back by `fromYaml`, so the template is first tried alone.
         let mut found = self.marked_line(&[home], pointer);
         if found.is_none() {
-            let helpers = (0..self.templates.len()).filter(|file| *file != home && is_helper(&self.templates[*file]));
+            let helpers =
+                (0..self.templates.len()).filter(|file| *file != home && is_helper(&self.templates[*file]));
             found = self.marked_line(&Vec::from_iter(helpers), pointer);
         }
         let (file, line) = found?;
@@ -105,7 +114,9 @@ impl Marker<'_, '_> {
         let mut namesakes: Vec<Value> = marked.values().map(Data::to_json).collect();
         namesakes.retain(|other| Identity::of(&Data::from(&unmarked(other))) == self.identity);
         match &namesakes[..] {
-            [only] if unmarked(only).pointer(pointer) == self.object.pointer(pointer) => mark_at(only, pointer),
+            [only] if unmarked(only).pointer(pointer) == self.object.pointer(pointer) => {
+                mark_at(only, pointer)
+            }
             _ => None,
         }
     }
@@ -214,7 +225,9 @@ pub fn in_base(outcome: &Outcome<'_>, verdict: &Verdict<'_>, boundary: &Boundary
 fn line_in_base(file: &Path, object: &Data, identity: &Identity, verdict: &Verdict<'_>) -> Option<usize> {
     let (pointer, base) = (faulty_pointer(&object.to_json(), verdict)?, manifests::read(file).ok()?);
     let mut namesakes: Vec<usize> = (0..base.object_count()).collect();
-    namesakes.retain(|id| base.identity(*id).kind == identity.kind && identity.name.contains(&base.identity(*id).name));
+    namesakes.retain(|id| {
+        base.identity(*id).kind == identity.kind && identity.name.contains(&base.identity(*id).name)
+    });
     let [only] = namesakes[..] else { return None };
     // A patch may have put an item before it.
     let names = pointer.match_indices('/').skip(1).map(|(end, _)| format!("{}/name", &pointer[..end]));

@@ -142,7 +142,8 @@ impl Reading {
 
     /// The names that are read right below a map.
     pub fn names_below(&self, map: &[String]) -> Vec<&String> {
-        let mut names: Vec<&String> = self.at_and_below(map).filter_map(|(key, _)| key.get(map.len())).collect();
+        let mut names: Vec<&String> =
+            self.at_and_below(map).filter_map(|(key, _)| key.get(map.len())).collect();
         names.dedup();
         names
     }

@@ -32,15 +32,21 @@ fn subject(kind: &str, name: &str, source: Option<&str>, key: &str, content: Val
 
 impl<'p> Remarks<'_, 'p> {
     pub fn of_crash(&self, crash: &Crash, origin: Origin) -> Option<Part<'p>> {
-        let mut trace = self.chart.template(&crash.template).map(|template| template.trace(crash.line)).unwrap_or_default();
+        let mut trace = self
+            .chart
+            .template(&crash.template)
+            .map(|template| template.trace(crash.line))
+            .unwrap_or_default();
         trace.line = crash.line;
         // The key keeps two crashes of one template apart, wherever their lines move.
         let key = crash.expression.as_deref().unwrap_or("output");
         let subject = subject("Template", &crash.template, Some(&crash.template), "at", json!({key: "…"}))?;
         let message = format!("the template fails: {}", crash.cause);
-        let finding =
-            for_any(|object| Finding::new(crash.severity(), object.root().at(&["at", key]), message).help(crash.help()));
-        let outcome = self.trials.plan.remark(TEMPLATE_ERROR, self.trials.context.clone(), subject, finding)?;
+        let finding = for_any(|object| {
+            Finding::new(crash.severity(), object.root().at(&["at", key]), message).help(crash.help())
+        });
+        let outcome =
+            self.trials.plan.remark(TEMPLATE_ERROR, self.trials.context.clone(), subject, finding)?;
         Some(Part { outcome, origin, traces: vec![trace] })
     }
 
@@ -101,7 +107,9 @@ fn wording(unused: &Unused) -> (String, String) {
             let help = "templates only test whether it is set; the lines below may print another value";
             return (format!("what the value {name} holds has no effect"), help.to_owned());
         }
-        Why::SwappedDefault(_) => "the arguments of `default` are swapped: the fallback comes first".to_owned(),
+        Why::SwappedDefault(_) => {
+            "the arguments of `default` are swapped: the fallback comes first".to_owned()
+        }
         Why::TrueByDefault(_) => {
             let help = "`default true` takes false for unset; put the default into values.yaml instead";
             return (format!("the value {name} has no effect here when it is false"), help.to_owned());

@@ -82,7 +82,9 @@ impl Chart {
     /// Whether its values.yaml has a key of this name, if only in a comment.
     pub fn documents(&self, name: &str) -> bool {
         let key = format!("{name}:");
-        self.values_text.match_indices(&key).any(|(start, _)| !self.values_text[..start].ends_with(char::is_alphanumeric))
+        self.values_text
+            .match_indices(&key)
+            .any(|(start, _)| !self.values_text[..start].ends_with(char::is_alphanumeric))
     }
 
     /// The keys that switch its subcharts on, at any depth.
@@ -130,7 +132,9 @@ impl Chart {
         let mut templates = Vec::new();
         for copy in folder::list(&self.folder).unwrap_or_default().files {
             let Ok(path) = copy.strip_prefix(&self.folder) else { continue };
-            if path.components().count() > 1 && !["charts", "ci", "tests"].iter().any(|top| path.starts_with(top)) {
+            if path.components().count() > 1
+                && !["charts", "ci", "tests"].iter().any(|top| path.starts_with(top))
+            {
                 let original = self.original.as_ref().map(|folder| folder.join(path));
                 templates.push(Template { name: format!("{prefix}/{}", path.display()), original, copy });
             }

@@ -51,7 +51,10 @@ impl<'p> Trials<'p> {
 
     pub fn tell(&self, news: &str) {
         parallel::show("");
-        stderr::tell(&format!("kubemend: {}\n", printable(&format!("{}: {news}", self.name))), News::Progress);
+        stderr::tell(
+            &format!("kubemend: {}\n", printable(&format!("{}: {news}", self.name))),
+            News::Progress,
+        );
     }
 
     /// As many of them as the limit allows, from the first.
@@ -60,7 +63,11 @@ impl<'p> Trials<'p> {
         let (before, name) = (self.spent.replace(self.spent.get() + releases.len()), &self.name);
         let limits = self.limits;
         let progress = format!("{name}: render");
-        let renders = parallel::map(releases, |done| format!("{progress} {}", before + done), |release| release.render(limits));
+        let renders = parallel::map(
+            releases,
+            |done| format!("{progress} {}", before + done),
+            |release| release.render(limits),
+        );
         let is_due = before / RENDERS_FOR_A_LINE < self.spent() / RENDERS_FOR_A_LINE;
         if self.is_search && is_due && !std::io::stderr().is_terminal() {
             self.tell(&format!("{} of at most {} renders", self.spent(), self.most));

@@ -33,7 +33,7 @@ pub fn run(arguments: Arguments) -> Result<Status> {
     mending::with_audit(arguments.input, purpose, |options, _, audit| {
         let printed = match arguments.format {
             Format::Text => {
-                let findings = report::text::render(audit, &report::entries(audit));
+                let findings = report::text::render(audit, &report::entries(audit), output::terminal_width());
                 output::print_styled(&(findings + &report::changes::render(audit)))
             }
             Format::Markdown => output::print(report::markdown::of_change(audit).as_bytes()),

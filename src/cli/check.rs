@@ -62,7 +62,9 @@ pub fn run(arguments: Arguments) -> Result<Status> {
         let printed = match arguments.format {
             // The errors on stderr say all there is.
             Format::Text if audit.parts.is_empty() && audit.new_failures().next().is_some() => Ok(()),
-            Format::Text => output::print_styled(&report::text::render(audit, &entries, output::terminal_width())),
+            Format::Text => {
+                output::print_styled(&report::text::render(audit, &entries, output::terminal_width()))
+            }
             Format::Json => output::print(report::json::render(audit, &entries).as_bytes()),
             Format::Sarif => output::print(report::sarif::render(audit, &entries).as_bytes()),
             Format::Github => output::print(report::github::render(audit, &entries).as_bytes()),

@@ -84,7 +84,7 @@ fn report_only(options: &Options, audit: &Audit<'_>) -> Result<Status> {
 fn validate(options: &Options, audit: &Audit<'_>) -> Status {
     let entries = report::entries(audit);
     if !entries.is_empty() {
-        let diagnostics = report::text::render(audit, &entries, output::terminal_width());
+        let diagnostics = report::text::render(audit, &entries, None);
         stderr::tell(&anstream::adapter::strip_str(&diagnostics).to_string(), News::Progress);
     }
     super::check::status(options.fail_on.unwrap_or(FailOn::Error), audit)

@@ -122,7 +122,9 @@ impl Rendering {
         let is_alias = self.repo.is_none() && is_repository_and_chart(&name);
         if self.repo.is_none() && !is_alias && !remote::is_url(&name) {
             if self.version.is_some() || self.plain_http {
-                bail!("--version and --plain-http are for a chart in a repository or registry, and {name} is none");
+                bail!(
+                    "--version and --plain-http are for a chart in a repository or registry, and {name} is none"
+                );
             }
             return Ok(None);
         }
@@ -133,7 +135,13 @@ impl Rendering {
             Some(repository) => (repository.clone(), Some(name)),
             None => (name, None),
         };
-        Ok(Some(Remote { url, chart, version: self.version.clone(), is_plain_http: self.plain_http, is_alias }))
+        Ok(Some(Remote {
+            url,
+            chart,
+            version: self.version.clone(),
+            is_plain_http: self.plain_http,
+            is_alias,
+        }))
     }
 
     /// Those that a command must repeat to give the same render, with the credentials hidden.

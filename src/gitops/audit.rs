@@ -36,7 +36,8 @@ pub fn audit<'p>(request: &Request, plan: &'p Plan, audit: &mut Audit<'p>) -> Re
     let has_own_chart = checked?;
     let mut flags = request.flags.iter().map(|(flag, _)| *flag).chain(request.vary.map(|_| "--vary"));
     if !has_own_chart
-        && let Some(flag) = flags.find(|flag| ["--values", "--set", "--set-string", "--release", "--vary"].contains(flag))
+        && let Some(flag) =
+            flags.find(|flag| ["--values", "--set", "--set-string", "--release", "--vary"].contains(flag))
     {
         bail!("{flag} is for a chart that no HelmRelease or Application deploys, and there is none");
     }

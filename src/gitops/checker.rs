@@ -120,7 +120,10 @@ impl<'p> Checker<'_, 'p> {
     fn sources(&self, unit: &Unit) -> HashMap<String, String> {
         let Recipe::Files(files) = &unit.recipe else {
             // The name of what nothing declares is its path.
-            return HashMap::from([(manifests::stream_name(&unit.name), self.source(unit, Path::new(&unit.name)))]);
+            return HashMap::from([(
+                manifests::stream_name(&unit.name),
+                self.source(unit, Path::new(&unit.name)),
+            )]);
         };
         files.iter().map(|file| (unit.shown(file), self.source(unit, file))).collect()
     }
@@ -217,7 +220,9 @@ impl<'p> Checker<'_, 'p> {
         let path = if path.starts_with('-') { format!("./{path}") } else { path };
         let mut words = Vec::from(["kubemend", "check", "--render", &path].map(str::to_owned));
         let mut flags = self.request.flags.clone();
-        flags.retain(|(flag, _)| !["--release", "--namespace"].contains(flag) || more.iter().all(|(other, _)| other != flag));
+        flags.retain(|(flag, _)| {
+            !["--release", "--namespace"].contains(flag) || more.iter().all(|(other, _)| other != flag)
+        });
         for (flag, value) in flags.iter().chain(more) {
             words.push((*flag).to_owned());
             if *flag != PLAIN_HTTP {

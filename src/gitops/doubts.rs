@@ -14,6 +14,7 @@ use crate::renderers::values::{self, Key};
 use crate::report::audit::Declaration;
 use crate::report::patches::{self, Format};
 use crate::report::redact::Redaction;
+use crate::system::folder;
 use crate::system::program::Limits;
 
 /// Each costs a render.
@@ -91,6 +92,7 @@ fn patches_of(outcome: &Outcome<'_>) -> Vec<Value> {
 /// Where the HelmRelease's file sets a value.
 fn line_of(declared: &Declaration, key: &Key) -> Option<String> {
     let file = Path::new(declared.file.as_deref()?);
-    let (file, line) = values::written_at(file, Some(declared.place), &["spec", "values"], key)?;
-    Some(format!("{file}:{line}"))
+    let path = [&["spec".to_owned(), "values".to_owned()], &key[..]].concat();
+    let line = values::line_in(file, Some(declared.place), &path)?;
+    Some(format!("{}:{line}", folder::shown(file)))
 }

@@ -40,7 +40,10 @@ pub struct Request {
 impl Request {
     /// Those of its flags that choose among the renders of one source.
     pub fn choosing_flags(&self) -> Vec<String> {
-        let flags = self.flags.iter().filter(|(flag, _)| !["--assume", "--version", "--repo", PLAIN_HTTP].contains(flag));
+        let flags = self
+            .flags
+            .iter()
+            .filter(|(flag, _)| !["--assume", "--version", "--repo", PLAIN_HTTP].contains(flag));
         flags.map(|(flag, value)| format!("{flag}={value}")).collect()
     }
 }

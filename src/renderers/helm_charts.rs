@@ -50,7 +50,7 @@ fn recipe(chart: &Value, home: PathBuf, folder: &Path, boundary: &Boundary) -> R
             url: url.to_owned(),
             chart: scalar_text(&chart["name"]),
             version: scalar_text(&chart["version"]),
-            is_plain_http: false,
+            ..Remote::default()
         }),
         _ => ChartRecipe::local(home),
     };

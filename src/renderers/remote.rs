@@ -221,7 +221,7 @@ impl Store {
             let locked = items(&lock["dependencies"]).find(|locked| locked["name"] == name);
             let version = manifests::scalar_text(&locked.unwrap_or(dependency)["version"]);
             let remote =
-                Remote { url: url.to_owned(), chart: Some(name.to_owned()), version, is_plain_http: false };
+                Remote { url: url.to_owned(), chart: Some(name.to_owned()), version, ..Remote::default() };
             copier.unpack(&self.get(&remote)?, &to, 0)?;
         }
         Ok(())

@@ -165,7 +165,9 @@ impl Setting {
     /// The same as one setting for each scalar, which is all that a command line can give.
     pub fn scalars(&self) -> Vec<Self> {
         let below: Vec<(Step, &Value)> = match &self.value {
-            Value::Array(items) => items.iter().enumerate().map(|(index, item)| (Step::Index(index), item)).collect(),
+            Value::Array(items) => {
+                items.iter().enumerate().map(|(index, item)| (Step::Index(index), item)).collect()
+            }
             Value::Object(map) => map.iter().map(|(name, value)| (Step::Name(name.clone()), value)).collect(),
             _ => return vec![self.clone()],
         };
@@ -180,7 +182,11 @@ impl Setting {
     /// The flag that gives it as it is: `--set` would take the text "true" for a boolean.
     pub fn flag(&self) -> &'static str {
         let mut texts = super::values::scalars(&self.value).into_iter().filter_map(Value::as_str);
-        if texts.all(|text| typed(text.to_owned(), Typing::Guessed).is_string()) { "--set" } else { "--set-string" }
+        if texts.all(|text| typed(text.to_owned(), Typing::Guessed).is_string()) {
+            "--set"
+        } else {
+            "--set-string"
+        }
     }
 
     /// The same, with a list as one setting for each item.

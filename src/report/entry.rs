@@ -10,7 +10,8 @@ use crate::finding::Severity;
 use crate::kube::{Identity, ObjectId};
 use crate::policy::{TEMPLATE_ERROR, UNUSED_VALUE};
 
-static UNTRACED: Trace = Trace { template: None, file: None, line: None, written: None, cause: None, fixed_by: Vec::new() };
+static UNTRACED: Trace =
+    Trace { template: None, file: None, line: None, written: None, cause: None, fixed_by: Vec::new() };
 
 /// A finding with everything that a report needs, located in the original input and redacted.
 pub struct Entry<'o> {
@@ -85,7 +86,8 @@ pub(super) fn new<'e, 'o>(entries: &'e [Entry<'o>]) -> impl Iterator<Item = &'e 
 pub fn command_line<'w>(words: impl IntoIterator<Item = &'w str>) -> String {
     let mut quoted = Vec::new();
     for word in words {
-        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:,@+".contains(c));
+        let is_plain =
+            !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:,@+".contains(c));
         quoted.push(if is_plain { word.into() } else { shlex::try_quote(word).unwrap_or_default() });
     }
     quoted.join(" ")
@@ -147,7 +149,8 @@ impl Entry<'_> {
             parts.push(("template", with_line(template, self.trace.line)));
         }
         if let Some(declaration) = &self.origin.declared_by {
-            let place = declaration.file.as_deref().map(|file| format!(", at {}", with_line(file, declaration.line)));
+            let place =
+                declaration.file.as_deref().map(|file| format!(", at {}", with_line(file, declaration.line)));
             parts.push(("release", format!("{declaration}{}", place.unwrap_or_default())));
         }
         if let Some(values) = self.shown_by().filter(|values| !values.is_empty()) {

@@ -40,7 +40,9 @@ fn hint(entries: &[Entry<'_>]) -> Option<String> {
     entry::new(entries).next()?;
     let mut mended = entry::new(entries).filter(|entry| entry.verdict.fate == Fate::Mended);
     if mended.any(|entry| entry.origin.shown_by.is_none()) {
-        return Some("`kubemend diff` shows the edits, and `kubemend explain POLICY` the reasons.".to_owned());
+        return Some(
+            "`kubemend diff` shows the edits, and `kubemend explain POLICY` the reasons.".to_owned(),
+        );
     }
     Some("`kubemend explain POLICY` gives the reasons.".to_owned())
 }
@@ -65,7 +67,9 @@ fn diagnostic<'e>(entry: &'e Entry<'e>, width: Option<usize>) -> Group<'e> {
         group = group.elements(excerpts(entry));
     }
     let mut notes = entry.provenance();
-    notes.retain(|(label, _)| *label != "template" || entry.trace.file.is_none() && entry.template_line().is_none());
+    notes.retain(|(label, _)| {
+        *label != "template" || entry.trace.file.is_none() && entry.template_line().is_none()
+    });
     let symptom = &entry.verdict.policy.description.symptom;
     if !symptom.is_empty() {
         notes.push(("symptom", symptom.clone()));

@@ -48,13 +48,15 @@ pub fn likeliest_first(search: &CureSearch<'_, '_>, verdict: &Verdict<'_>) -> Ve
     let read = keys_read_there(search, verdict);
     let mut keys = read.clone();
     keys.extend(values::nodes(&current).into_iter().map(|(key, _)| key));
-    let subject = words(&format!("{} {}", verdict.finding.message, Fault::of(search.outcome, verdict).template));
+    let subject =
+        words(&format!("{} {}", verdict.finding.message, Fault::of(search.outcome, verdict).template));
     let mut ranked: Vec<(usize, Setting)> = Vec::new();
     for key in &keys {
         let (now, is_read) = (values::get(&current, key), read.contains(key));
         let shared_words = words(&key.join(" ")).intersection(&subject).count().min(MOST_FOR_WORDS);
         let kinship = shared_words + READ_THERE * usize::from(is_read);
-        let candidate = Candidate { key, now, is_default: values::get(search.defaults, key) == now, is_read, kinship };
+        let candidate =
+            Candidate { key, now, is_default: values::get(search.defaults, key) == now, is_read, kinship };
         if !candidate.may_change() {
             continue;
         }
@@ -134,7 +136,8 @@ fn writes(outcome: &Outcome<'_>, verdict: &Verdict<'_>) -> Vec<Write> {
     }
     if verdict.repair.is_none() {
         let (place, evidence) = (&verdict.finding.place, verdict.finding.evidence.iter());
-        let shown = evidence.filter_map(|evidence| scalar_at(outcome, evidence.place.object, &evidence.place.pointer));
+        let shown = evidence
+            .filter_map(|evidence| scalar_at(outcome, evidence.place.object, &evidence.place.pointer));
         for new in shown.take(MOST_FROM_EVIDENCE) {
             let old = scalar_at(outcome, place.object, &place.pointer);
             writes.push(Write { path: steps(&place.pointer).map(String::from).collect(), old, new });
@@ -147,13 +150,20 @@ fn writes(outcome: &Outcome<'_>, verdict: &Verdict<'_>) -> Vec<Write> {
 fn scalar_at(outcome: &Outcome<'_>, id: ObjectId, pointer: &str) -> Option<Value> {
     let object = outcome.render_of(id).value(id);
     let value = object.pointer(pointer)?.to_json();
-    if object["kind"].as_str() == Some("Secret") || scalar_text(&value).is_none() { None } else { Some(value) }
+    if object["kind"].as_str() == Some("Secret") || scalar_text(&value).is_none() {
+        None
+    } else {
+        Some(value)
+    }
 }
 
 /// By the templates of the finding's objects.
 fn keys_read_there(search: &CureSearch<'_, '_>, verdict: &Verdict<'_>) -> IndexSet<Key> {
     let (finding, mut keys) = (&verdict.finding, IndexSet::new());
-    for id in [finding.place.object].into_iter().chain(finding.evidence.iter().map(|evidence| evidence.place.object)) {
+    for id in [finding.place.object]
+        .into_iter()
+        .chain(finding.evidence.iter().map(|evidence| evidence.place.object))
+    {
         let Some(template) = search.outcome.render_of(id).template(id) else { continue };
         for key in search.reading.keys().filter(|key| !key.iter().any(|step| step == ITEM)) {
             if search.reading.reads_of(key).iter().any(|read| read.template.as_deref() == Some(template)) {

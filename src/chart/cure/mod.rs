@@ -47,7 +47,8 @@ impl CureSearch<'_, '_> {
     pub fn cure(&self, verdict: &Verdict<'_>) -> Vec<String> {
         let mut singles = candidates::likeliest_first(self, verdict);
         singles.retain(|setting| self.may_suggest(setting));
-        let alone: Vec<Vec<String>> = singles.into_iter().take(MOST_SINGLES).map(|setting| vec![setting]).collect();
+        let alone: Vec<Vec<String>> =
+            singles.into_iter().take(MOST_SINGLES).map(|setting| vec![setting]).collect();
         let mut helpful = Vec::new();
         if let Some(cure) = self.first_cure(verdict, &alone, &mut helpful) {
             return cure;
@@ -70,7 +71,12 @@ impl CureSearch<'_, '_> {
         self.shown_by.iter().all(|shown| key_of(shown) != key_of(setting))
     }
 
-    fn first_cure(&self, verdict: &Verdict<'_>, tries: &[Vec<String>], helpful: &mut Vec<String>) -> Option<Vec<String>> {
+    fn first_cure(
+        &self,
+        verdict: &Verdict<'_>,
+        tries: &[Vec<String>],
+        helpful: &mut Vec<String>,
+    ) -> Option<Vec<String>> {
         for batch in tries.chunks(AT_ONCE) {
             let releases: Vec<Release> =
                 batch.iter().map(|settings| self.release.clone().with_settings(settings)).collect();
@@ -97,19 +103,26 @@ impl CureSearch<'_, '_> {
             return Effect::Cures;
         }
         let finding = &verdict.finding;
-        for object in finding.evidence.iter().map(|evidence| evidence.place.object).chain([finding.place.object]) {
+        for object in
+            finding.evidence.iter().map(|evidence| evidence.place.object).chain([finding.place.object])
+        {
             if after.original.values().all(|now| now != self.outcome.render_of(object).value(object)) {
                 return Effect::Helps;
             }
         }
-        if after.original.object_count() > self.outcome.original.object_count() { Effect::Helps } else { Effect::None }
+        if after.original.object_count() > self.outcome.original.object_count() {
+            Effect::Helps
+        } else {
+            Effect::None
+        }
     }
 
     /// Less of a render means that the feature was merely switched off.
     fn keeps_the_feature(&self, verdict: &Verdict<'_>, fault: &Fault, after: &Render) -> bool {
         let mut removed_by_repair = 0;
         for edit in verdict.edits().iter().filter(|edit| edit.value().is_none()) {
-            if let Some(removed) = self.outcome.render_of(edit.object).value(edit.object).pointer(edit.path()) {
+            if let Some(removed) = self.outcome.render_of(edit.object).value(edit.object).pointer(edit.path())
+            {
                 removed_by_repair += values::scalars(&removed.to_json()).len();
             }
         }
@@ -120,8 +133,10 @@ impl CureSearch<'_, '_> {
             }
         }
         let holder = verdict.finding.place.pointer.rsplit_once('/').map_or("", |(holder, _)| holder);
-        (0..after.object_count())
-            .any(|id| after.template(id).unwrap_or_default() == fault.template && after.value(id).pointer(holder).is_some())
+        (0..after.object_count()).any(|id| {
+            after.template(id).unwrap_or_default() == fault.template
+                && after.value(id).pointer(holder).is_some()
+        })
     }
 
     /// A number that no container declares is no finding, yet a Service whose port has moved away has lost it.

@@ -11,7 +11,10 @@ const MAX_DEPTH: usize = 32;
 
 static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let (text, field) = (r#""(?:[^"\\\n]|\\.)*"|`[^`]*`"#, r"(?:\.\w+)*");
-    Regex::new(&format!(r"(?s)-?\}}\}}|/\*.*?\*/|{text}|\){field}|:=|[(|=]|\$\w*{field}|-?\w[\w.]*|\.\w+{field}|\.")).ok()
+    Regex::new(&format!(
+        r"(?s)-?\}}\}}|/\*.*?\*/|{text}|\){field}|:=|[(|=]|\$\w*{field}|-?\w[\w.]*|\.\w+{field}|\."
+    ))
+    .ok()
 });
 
 /// One `{{ … }}`.

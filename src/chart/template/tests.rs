@@ -16,7 +16,10 @@ fn conditions(template: &str) -> Vec<(String, Wanted)> {
 fn values_are_followed_through_with_range_and_variables() {
     let template = "{{ with .Values.a }}{{ .b | quote }}{{ range $k, $v := .c }}{{ $v.d }}{{ $k }}{{ end }}\
                     {{ else }}{{ .e }}{{ end }}{{ $f := $.Values.f }}{{ toYaml ($f.g).h | nindent 2 }}";
-    assert_eq!(read(template), ["a.b Printed", "a.c Ranged { has_keys: true }", "a.c.*.d Printed", "f.g.h Serialized"]);
+    assert_eq!(
+        read(template),
+        ["a.b Printed", "a.c Ranged { has_keys: true }", "a.c.*.d Printed", "f.g.h Serialized"]
+    );
 }
 
 #[test]
@@ -53,7 +56,8 @@ fn a_branch_needs_its_own_condition_and_none_of_the_earlier_ones() {
 
 #[test]
 fn a_use_knows_its_line_and_the_field_that_it_fills() {
-    let found = uses_in("a: 1\ntolerations:\n  {{- with .Values.b }}\n  {{ toYaml . }}{{ end }}").pop().unwrap();
+    let found =
+        uses_in("a: 1\ntolerations:\n  {{- with .Values.b }}\n  {{ toYaml . }}{{ end }}").pop().unwrap();
     assert_eq!((found.line, found.field.as_deref(), found.is_inline), (4, Some("tolerations"), false));
 }
 

@@ -36,7 +36,9 @@ pub enum How {
     Compared(String),
     Required,
     /// `has_keys` if the loop names a key or an index too.
-    Ranged { has_keys: bool },
+    Ranged {
+        has_keys: bool,
+    },
     Printed,
     /// By `toYaml` or its like.
     Serialized,
@@ -110,7 +112,8 @@ impl<'t> Walk<'t> {
             self.is_inline |= !text.trim().is_empty();
         }
         if !text.trim().is_empty() {
-            let before_colon = text.trim_end_matches([' ', '\t', '\r', '\n', '|', '-', '"']).strip_suffix(':');
+            let before_colon =
+                text.trim_end_matches([' ', '\t', '\r', '\n', '|', '-', '"']).strip_suffix(':');
             self.field = before_colon.and_then(|text| text.rsplit(char::is_whitespace).next());
         }
     }
@@ -176,7 +179,8 @@ impl<'t> Walk<'t> {
     }
 
     fn add_conditions(&mut self, more: &[Condition]) {
-        self.block.conditions = self.block.conditions.iter().chain(more).take(MOST_CONDITIONS).cloned().collect();
+        self.block.conditions =
+            self.block.conditions.iter().chain(more).take(MOST_CONDITIONS).cloned().collect();
     }
 
     /// Of two variables, the first is a loop's key.
@@ -241,7 +245,7 @@ impl<'t> Walk<'t> {
 
     fn call(&mut self, name: &str, arguments: &[Expression<'_>]) -> Vec<Key> {
         match (name, arguments) {
-            ("default", [fallback, given]) => return self.default(fallback, given),
+            ("default", [fallback, given]) => return self.call_default(fallback, given),
             ("and" | "or" | "coalesce" | "toString" | "lower" | "deepCopy", _) => {
                 return self.hand_on(arguments, How::Tested);
             }
@@ -273,7 +277,7 @@ impl<'t> Walk<'t> {
         values
     }
 
-    fn default(&mut self, fallback: &Expression<'_>, given: &Expression<'_>) -> Vec<Key> {
+    fn call_default(&mut self, fallback: &Expression<'_>, given: &Expression<'_>) -> Vec<Key> {
         let (fallbacks, values) = (self.evaluate(fallback), self.evaluate(given));
         self.note(&fallbacks, if is_never_empty(given) { How::Fallback } else { How::Tested });
         let is_true = matches!(fallback, Expression::Constant("true") | Expression::Text("true"));
@@ -336,7 +340,9 @@ fn is_never_empty(expression: &Expression<'_>) -> bool {
     match expression {
         Expression::Text(text) => !text.is_empty(),
         Expression::Constant(constant) => !["false", "nil", "0"].contains(constant),
-        Expression::Field(_, fields) => fields.starts_with(".Release.Name") || fields.starts_with(".Chart.Name"),
+        Expression::Field(_, fields) => {
+            fields.starts_with(".Release.Name") || fields.starts_with(".Chart.Name")
+        }
         Expression::Call("printf", _) => true,
         Expression::Call("include", arguments) => {
             matches!(arguments.first(), Some(Expression::Text(name)) if name.ends_with("fullname"))
@@ -357,7 +363,15 @@ fn with_fields(holders: &[Key], fields: &str) -> Vec<Key> {
 fn below(holders: &[Key], steps: &[&str]) -> Vec<Key> {
     let mut keys = Vec::new();
     for holder in holders {
-        keys.push(holder.iter().map(String::as_str).chain(steps.iter().copied()).take(MOST_STEPS).map(str::to_owned).collect());
+        keys.push(
+            holder
+                .iter()
+                .map(String::as_str)
+                .chain(steps.iter().copied())
+                .take(MOST_STEPS)
+                .map(str::to_owned)
+                .collect(),
+        );
     }
     keys
 }

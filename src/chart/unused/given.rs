@@ -13,7 +13,9 @@ pub fn suspects(inspection: &Inspection<'_>, scope: Scope) -> Vec<Unused> {
     add_below(inspection, scope, &[], &mut suspects);
     // One finding says all that there is to say about a switch.
     let mut switches = BTreeSet::new();
-    suspects.retain(|suspect| !matches!(&suspect.why, Why::SwitchedOff(switch) if !switches.insert(switch.clone())));
+    suspects.retain(
+        |suspect| !matches!(&suspect.why, Why::SwitchedOff(switch) if !switches.insert(switch.clone())),
+    );
     suspects
 }
 
@@ -41,7 +43,8 @@ fn add_below(inspection: &Inspection<'_>, scope: Scope, above: &[String], suspec
 
 fn unknown(inspection: &Inspection<'_>, scope: Scope, key: &[String]) -> Option<Why> {
     let (reading, (name, above)) = (inspection.reading, key.split_last()?);
-    let declared = values::get(&inspection.defaults, above).as_object().into_iter().flat_map(|map| map.keys());
+    let declared =
+        values::get(&inspection.defaults, above).as_object().into_iter().flat_map(|map| map.keys());
     let misspelt = one_slip_from(key, declared.chain(reading.names_below(above)));
     if reading.takes_a_map_above(key) && (misspelt.is_none() || reading.mentions(name)) {
         return None;

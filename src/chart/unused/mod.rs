@@ -77,7 +77,13 @@ struct Inspection<'i> {
     current: Value,
 }
 
-pub fn find(trials: &Trials<'_>, chart: &Chart, reading: &Reading, release: &Release, scope: Scope) -> Vec<Unused> {
+pub fn find(
+    trials: &Trials<'_>,
+    chart: &Chart,
+    reading: &Reading,
+    release: &Release,
+    scope: Scope,
+) -> Vec<Unused> {
     if chart.templates().is_empty() {
         return Vec::new();
     }
@@ -119,7 +125,8 @@ fn one_slip_from<'n>(key: &[String], names: impl IntoIterator<Item = &'n String>
 
 /// The one of `keys` that is `key` with a map more or less above it.
 fn at_another_level<'k>(key: &[String], keys: impl IntoIterator<Item = &'k Key>) -> Option<Key> {
-    let mut moved = keys.into_iter().filter(|other| has_one_more_map(key, other) || has_one_more_map(other, key));
+    let mut moved =
+        keys.into_iter().filter(|other| has_one_more_map(key, other) || has_one_more_map(other, key));
     match (moved.next(), moved.next()) {
         (Some(only), None) => Some(only.clone()),
         _ => None,
@@ -128,5 +135,6 @@ fn at_another_level<'k>(key: &[String], keys: impl IntoIterator<Item = &'k Key>)
 
 fn has_one_more_map(longer: &[String], shorter: &[String]) -> bool {
     longer.len() == shorter.len() + 1
-        && (0..shorter.len()).any(|gap| longer[..gap] == shorter[..gap] && longer[gap + 1..] == shorter[gap..])
+        && (0..shorter.len())
+            .any(|gap| longer[..gap] == shorter[..gap] && longer[gap + 1..] == shorter[gap..])
 }

@@ -50,8 +50,12 @@ impl Prover<'_, '_> {
                 let release = with(&self.reaching(key, spot), &[Setting::new(key, filled.clone())]);
                 self.has_effect(&release, &[Setting::new(key, changed(&filled))], None) == Some(false)
             }
-            Why::Misread(spot, read) => self.is_idle_at(&self.reaching(read, spot), key, changed(current), spot),
-            Why::SwappedDefault(spot) => self.is_idle_at(&self.reaching(key, spot), key, changed(current), spot),
+            Why::Misread(spot, read) => {
+                self.is_idle_at(&self.reaching(read, spot), key, changed(current), spot)
+            }
+            Why::SwappedDefault(spot) => {
+                self.is_idle_at(&self.reaching(key, spot), key, changed(current), spot)
+            }
             Why::TrueByDefault(spot) => {
                 let release = with(&self.reaching(key, spot), &[Setting::new(key, true.into())]);
                 self.is_idle_at(&release, key, false.into(), spot)

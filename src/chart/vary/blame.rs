@@ -25,7 +25,8 @@ struct Suspect<'s> {
 pub fn is_the_charts_fault(outcome: &Outcome<'_>, verdict: &Verdict<'_>, varied: &[&Variation]) -> bool {
     let place = &verdict.finding.place;
     let object = outcome.render_of(place.object).value(place.object).to_json();
-    let suspect = Suspect { verdict, object, path: steps(&place.pointer).map(String::from).collect(), varied, outcome };
+    let suspect =
+        Suspect { verdict, object, path: steps(&place.pointer).map(String::from).collect(), varied, outcome };
     if varied.iter().any(|variation| variation.family.is_made_up()) {
         return suspect.is_of_indentation();
     }
@@ -65,10 +66,13 @@ impl Suspect<'_> {
     fn is_left_to_the_user(&self) -> bool {
         let Some(value) = self.value() else { return false };
         match self.policy() {
-            "missing-field" => is_blank(value) || value.as_object().is_some_and(|map| map.values().any(is_blank)),
+            "missing-field" => {
+                is_blank(value) || value.as_object().is_some_and(|map| map.values().any(is_blank))
+            }
             "conflicting-field" => {
                 let finding = &self.verdict.finding;
-                let mut places = finding.evidence.iter().map(|evidence| &evidence.place).chain([&finding.place]);
+                let mut places =
+                    finding.evidence.iter().map(|evidence| &evidence.place).chain([&finding.place]);
                 places.any(|place| self.is_passed_on(place))
             }
             _ => false,
@@ -77,11 +81,14 @@ impl Suspect<'_> {
 
     /// Whether a varied value stands there under its own name.
     fn is_passed_on(&self, place: &Place) -> bool {
-        let Some(value) = self.outcome.render_of(place.object).value(place.object).pointer(&place.pointer) else {
+        let Some(value) = self.outcome.render_of(place.object).value(place.object).pointer(&place.pointer)
+        else {
             return false;
         };
         let name = steps(&place.pointer).last().map(String::from);
-        self.varied.iter().any(|variation| variation.key().last() == name.as_ref() && *variation.value() == value.to_json())
+        self.varied
+            .iter()
+            .any(|variation| variation.key().last() == name.as_ref() && *variation.value() == value.to_json())
     }
 
     fn is_about_our_value(&self) -> bool {

@@ -23,8 +23,10 @@ const FIRST_PORT: usize = 21001;
 const OVERRIDES: [(&str, &str); 3] =
     [("nameOverride", "renamed"), ("fullnameOverride", "fully-renamed"), ("namespaceOverride", "elsewhere")];
 /// With one of these words, a port refers to another, or only sounds like one.
-const NO_LISTENER: [&str; 11] =
-    ["node", "external", "host", "report", "support", "ingress", "route", "monitor", "probe", "policy", "backend"];
+const NO_LISTENER: [&str; 11] = [
+    "node", "external", "host", "report", "support", "ingress", "route", "monitor", "probe", "policy",
+    "backend",
+];
 
 /// What the user has fixed with `--set` stays.
 pub fn all(chart: &Chart, reading: &Reading, release: &Release) -> Vec<Variation> {
@@ -43,7 +45,9 @@ pub fn all(chart: &Chart, reading: &Reading, release: &Release) -> Vec<Variation
             Value::Bool(true) => (Family::Off, false.into()),
             Value::Bool(false) => (Family::On, true.into()),
             _ if is_port(&key, value) => (Family::Port, (FIRST_PORT + changes.len()).into()),
-            _ if changes.iter().any(|(_, change)| matches!(change, Change::Set(set, _) if *set == key)) => continue,
+            _ if changes.iter().any(|(_, change)| matches!(change, Change::Set(set, _) if *set == key)) => {
+                continue;
+            }
             _ => match samples.for_value(&key, value) {
                 Some((_, Value::Bool(true))) => (Family::On, true.into()),
                 Some((_, Value::Bool(false))) | None => continue,
@@ -141,7 +145,8 @@ fn ci_files(chart: &Chart) -> Vec<Change> {
             && let Ok(file) = ValuesFile::read(&path)
         {
             // An archive's file has no path but that within it.
-            changes.push(Change::File(folder::shown(path.strip_prefix(&chart.folder).unwrap_or(&path)), file));
+            changes
+                .push(Change::File(folder::shown(path.strip_prefix(&chart.folder).unwrap_or(&path)), file));
         }
     }
     changes

@@ -26,7 +26,8 @@ pub fn draw(round: usize, variations: &[Variation], usable: &Set) -> Set {
         };
         let lot = usize::from_str_radix(&sha256(&format!("{round} {place}"))[..1], 16).unwrap_or(0);
         let needs = &variation.ways[0].needs;
-        let is_usable = needs.iter().all(|needed| usable.contains(needed) && !variations[*needed].family.is_made_up());
+        let is_usable =
+            needs.iter().all(|needed| usable.contains(needed) && !variations[*needed].family.is_made_up());
         if lot < shares[round % shares.len()] && is_usable {
             mix.extend(needs);
         }

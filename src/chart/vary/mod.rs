@@ -11,4 +11,4 @@ mod variation;
 mod ways;
 
 pub use samples::MARK;
-pub use search::{Found, Searched, search};
+pub use search::{Found, search};

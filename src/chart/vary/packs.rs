@@ -68,7 +68,10 @@ impl<'v> Pack<'v> {
         if family.is_passive() || other_family.is_passive() {
             return family == other_family;
         }
-        if [family, other_family].iter().any(|family| matches!(family, Family::File | Family::Name | Family::Api)) {
+        if [family, other_family]
+            .iter()
+            .any(|family| matches!(family, Family::File | Family::Name | Family::Api))
+        {
             return false;
         }
         self.attempts.len() < MOST_SWITCHES

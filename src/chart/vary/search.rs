@@ -93,17 +93,32 @@ struct Search<'s, 'p> {
     refused: Vec<Set>,
 }
 
-pub fn search(trials: &Trials<'_>, chart: &Chart, reading: &Reading, base: &Release, known: BTreeSet<Fault>) -> Searched {
+pub fn search(
+    trials: &Trials<'_>,
+    chart: &Chart,
+    reading: &Reading,
+    base: &Release,
+    known: BTreeSet<Fault>,
+) -> Searched {
     let variations = &candidates::all(chart, reading, base);
     let tried = BTreeMap::from([(Set::new(), Trial { has_rendered: true, ..Trial::default() })]);
     let (sightings, settled, refused) = Default::default();
     let mut search = Search { trials, base, variations, known, tried, sightings, settled, refused };
     search.try_families();
-    search.try_packs(search.attempts(|variation| variation.family.is_passive() && !variation.is_of_subchart), AFTER_SAMPLES);
+    search.try_packs(
+        search.attempts(|variation| variation.family.is_passive() && !variation.is_of_subchart),
+        AFTER_SAMPLES,
+    );
     search.try_mixes();
-    search.try_packs(search.attempts(|variation| !variation.family.is_passive() && !variation.is_of_subchart), ALL);
+    search.try_packs(
+        search.attempts(|variation| !variation.family.is_passive() && !variation.is_of_subchart),
+        ALL,
+    );
     search.try_packs(search.attempts(|variation| variation.family.is_passive()), ALL);
-    search.try_packs(search.attempts(|variation| !variation.family.is_passive() && variation.is_of_subchart), ALL);
+    search.try_packs(
+        search.attempts(|variation| !variation.family.is_passive() && variation.is_of_subchart),
+        ALL,
+    );
     Searched { gaps: search.gaps(), found: search.into_found() }
 }
 
@@ -139,7 +154,8 @@ impl<'s> Search<'s, '_> {
         let kept_back = (RENDERS_TO_TRACE * faults).min(self.trials.share(MOST_KEPT_BACK));
         let allowed = self.trials.share(percent).saturating_sub(self.trials.spent());
         let new: IndexSet<Set> = sets.into_iter().filter(|set| !self.tried.contains_key(set)).collect();
-        let new: Vec<Set> = new.into_iter().take(self.trials.left().saturating_sub(kept_back).min(allowed)).collect();
+        let new: Vec<Set> =
+            new.into_iter().take(self.trials.left().saturating_sub(kept_back).min(allowed)).collect();
         let before = self.tried.len();
         for batch in new.chunks(AT_ONCE) {
             let releases: Vec<Release> = batch.iter().map(|set| self.release(set)).collect();
@@ -154,9 +170,16 @@ impl<'s> Search<'s, '_> {
     fn judge(&mut self, set: &Set, release: &Release, rendered: Result<Vec<u8>>) -> Trial {
         let bytes = match rendered {
             Ok(bytes) => bytes,
-            Err(error) => return Trial { has_rendered: false, faults: self.note_crash(set, &error).into_iter().collect() },
+            Err(error) => {
+                return Trial {
+                    has_rendered: false,
+                    faults: self.note_crash(set, &error).into_iter().collect(),
+                };
+            }
         };
-        let Ok(outcome) = self.trials.check(release, bytes.clone(), Depth::Needed(&self.trials.plan.whole_kinds)) else {
+        let Ok(outcome) =
+            self.trials.check(release, bytes.clone(), Depth::Needed(&self.trials.plan.whole_kinds))
+        else {
             return Trial::default();
         };
         let (varied, mut faults) = (self.members(set), BTreeSet::new());
@@ -184,14 +207,22 @@ impl<'s> Search<'s, '_> {
         {
             self.sightings.remove(&fault);
         }
-        let sighting = self.sight(&fault, set, &[], crash.severity(), crash.expression.as_deref().unwrap_or_default());
+        let sighting =
+            self.sight(&fault, set, &[], crash.severity(), crash.expression.as_deref().unwrap_or_default());
         if sighting.set == *set {
             sighting.crash = Some(crash);
         }
         Some(fault)
     }
 
-    fn sight(&mut self, fault: &Fault, set: &Set, rendered: &[u8], severity: Severity, about: &str) -> &mut Sighting {
+    fn sight(
+        &mut self,
+        fault: &Fault,
+        set: &Set,
+        rendered: &[u8],
+        severity: Severity,
+        about: &str,
+    ) -> &mut Sighting {
         let sighting = self.sightings.entry(fault.clone()).or_insert_with(|| Sighting {
             set: set.clone(),
             rendered: rendered.to_vec(),
@@ -215,7 +246,10 @@ impl<'s> Search<'s, '_> {
             return false;
         }
         // Many changes at once may crash for values that nobody would give together.
-        sighting.crash.as_ref().is_none_or(|crash| sighting.is_smallest && is_the_charts_crash(crash, &needed))
+        sighting
+            .crash
+            .as_ref()
+            .is_none_or(|crash| sighting.is_smallest && is_the_charts_crash(crash, &needed))
     }
 
     /// All of a family at once. What the chart refuses is halved, so that later renders can leave the culprits out.
@@ -224,7 +258,8 @@ impl<'s> Search<'s, '_> {
         for families in [&[Family::Api, Family::On][..], &[Family::Port], &[Family::Name]] {
             let mut group: Vec<usize> = (0..self.variations.len()).collect();
             group.retain(|place| {
-                let is_plain = self.members(&self.closed(&[*place])).iter().all(|needed| !needed.family.is_made_up());
+                let is_plain =
+                    self.members(&self.closed(&[*place])).iter().all(|needed| !needed.family.is_made_up());
                 is_plain && families.contains(&self.variations[*place].family)
             });
             groups.push(group);
@@ -272,7 +307,9 @@ impl<'s> Search<'s, '_> {
     /// Every variation's likeliest way comes before any other.
     fn attempts(&self, is_wanted: fn(&Variation) -> bool) -> Vec<Attempt<'s>> {
         let mut ranked = Vec::new();
-        for (place, variation) in self.variations.iter().enumerate().filter(|(_, variation)| is_wanted(variation)) {
+        for (place, variation) in
+            self.variations.iter().enumerate().filter(|(_, variation)| is_wanted(variation))
+        {
             for (rank, way) in variation.ways.iter().enumerate() {
                 ranked.push(((rank, variation.family), Attempt { place, variation, way }));
             }
@@ -312,12 +349,14 @@ impl<'s> Search<'s, '_> {
     /// Whether earlier renders show what it would.
     fn is_answered(&mut self, attempt: &Attempt<'_>) -> bool {
         let (needs, is_passive) = (&attempt.way.needs, attempt.variation.family.is_passive());
-        let crashes = self.sightings.values().filter(|sighting| sighting.crash.is_some() && sighting.is_smallest);
+        let crashes =
+            self.sightings.values().filter(|sighting| sighting.crash.is_some() && sighting.is_smallest);
         let mut refused = self.refused.iter().chain(crashes.map(|sighting| &sighting.set));
         // A switch may be just what the chart asks for beside another.
         let is_answered = self.tried.contains_key(needs)
             || is_passive && refused.any(|set| set.is_subset(needs))
-            || is_passive && self.accepted().any(|set| needs.is_subset(set) && set.is_disjoint(&attempt.way.spoilers));
+            || is_passive
+                && self.accepted().any(|set| needs.is_subset(set) && set.is_disjoint(&attempt.way.spoilers));
         if is_answered {
             self.settled.insert(attempt.place);
         }
@@ -327,9 +366,11 @@ impl<'s> Search<'s, '_> {
     /// Errors first, several side by side.
     fn shrink(&mut self) {
         loop {
-            let mut open = Vec::from_iter(self.sightings.iter().filter(|(_, sighting)| !sighting.is_smallest));
+            let mut open =
+                Vec::from_iter(self.sightings.iter().filter(|(_, sighting)| !sighting.is_smallest));
             open.sort_by_key(|(_, sighting)| (Reverse(sighting.severity), sighting.set.len()));
-            let faults: Vec<Fault> = open.into_iter().take(SHRUNK_AT_ONCE).map(|(fault, _)| fault.clone()).collect();
+            let faults: Vec<Fault> =
+                open.into_iter().take(SHRUNK_AT_ONCE).map(|(fault, _)| fault.clone()).collect();
             if faults.is_empty() || !self.shrink_side_by_side(&faults) {
                 return;
             }
@@ -342,7 +383,8 @@ impl<'s> Search<'s, '_> {
     /// Returns whether the renders were enough.
     fn shrink_side_by_side(&mut self, faults: &[Fault]) -> bool {
         self.run(faults.iter().map(|fault| self.sightings[fault].shared.clone()).collect(), ALL);
-        let mut shrinks: Vec<Shrink> = faults.iter().map(|fault| Shrink::new(self.likeliest_first(fault))).collect();
+        let mut shrinks: Vec<Shrink> =
+            faults.iter().map(|fault| Shrink::new(self.likeliest_first(fault))).collect();
         loop {
             let mut sets = Vec::new();
             for (fault, shrink) in faults.iter().zip(&mut shrinks) {
@@ -362,8 +404,12 @@ impl<'s> Search<'s, '_> {
         sighting.is_smallest = true;
         let sighting = &self.sightings[fault];
         if self.counts(sighting) {
-            let names = Vec::from_iter(self.members(&sighting.set).into_iter().map(Variation::name)).join(" ");
-            self.trials.tell(&format!("found {}[{}] in {}, with {names}", sighting.severity, fault.policy, fault.template));
+            let names =
+                Vec::from_iter(self.members(&sighting.set).into_iter().map(Variation::name)).join(" ");
+            self.trials.tell(&format!(
+                "found {}[{}] in {}, with {names}",
+                sighting.severity, fault.policy, fault.template
+            ));
         }
     }
 
@@ -392,11 +438,15 @@ impl<'s> Search<'s, '_> {
                 gaps.push(Gap::new("failing template", &fault.template, reason));
             }
         }
-        for (place, variation) in self.variations.iter().enumerate().filter(|(place, _)| !explained.contains(place)) {
+        for (place, variation) in
+            self.variations.iter().enumerate().filter(|(place, _)| !explained.contains(place))
+        {
             let (kind, reason) = match (self.settled.contains(&place), rendered.contains(&place)) {
                 (true, true) => continue,
                 (true, false) => ("refused setting", "the chart does not render with it"),
-                (false, true) => (PARTLY_TRIED, "tried only among many, as --max-renders or --max-time was reached"),
+                (false, true) => {
+                    (PARTLY_TRIED, "tried only among many, as --max-renders or --max-time was reached")
+                }
                 (false, false) => (UNTRIED, "not tried, as --max-renders or --max-time was reached"),
             };
             gaps.push(Gap::new(kind, variation.name(), reason));

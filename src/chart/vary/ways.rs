@@ -17,7 +17,9 @@ const MOST_WAYS: usize = 4;
 
 pub fn add(variations: &mut [Variation], reading: &Reading, current: &Value) {
     let mut by_key: BTreeMap<Key, Vec<usize>> = BTreeMap::new();
-    for (place, variation) in variations.iter().enumerate().filter(|(_, variation)| !variation.key().is_empty()) {
+    for (place, variation) in
+        variations.iter().enumerate().filter(|(_, variation)| !variation.key().is_empty())
+    {
         by_key.entry(variation.key().to_vec()).or_default().push(place);
     }
     let mut finder = Finder { variations, by_key, reading, current, required: BTreeMap::new() };
@@ -45,7 +47,8 @@ impl Finder<'_> {
     fn note_required_values(&mut self) {
         for (place, variation) in self.variations.iter().enumerate() {
             let reads = self.reading.reads_of(variation.key()).iter();
-            for read in reads.filter(|read| read.place.how == How::Required && variation.family.is_passive()) {
+            for read in reads.filter(|read| read.place.how == How::Required && variation.family.is_passive())
+            {
                 let way = self.way_through(&read.place.conditions, place);
                 for switch in way.needs.into_iter().filter(|other| *other != place) {
                     self.required.entry(switch).or_default().insert(place);
@@ -95,7 +98,8 @@ impl Finder<'_> {
 
     fn way_through(&self, conditions: &[Condition], place: usize) -> Way {
         let own_key = self.variations[place].key();
-        let mut way = Way { needs: Set::from([place]), spoilers: self.of_key(own_key).iter().copied().collect() };
+        let mut way =
+            Way { needs: Set::from([place]), spoilers: self.of_key(own_key).iter().copied().collect() };
         for Condition { key, wanted } in conditions.iter().filter(|condition| condition.key != own_key) {
             let (fitting, unfit): (Vec<usize>, Vec<usize>) =
                 self.of_key(key).iter().partition(|other| meets(self.variations[**other].value(), wanted));

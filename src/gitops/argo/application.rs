@@ -69,7 +69,7 @@ fn remote(spec: &Value, url: &str) -> Remote {
         url: if url.contains("://") { url.to_owned() } else { format!("oci://{url}") },
         chart: text(&spec["chart"]).map(str::to_owned),
         version: version.filter(|version| !["", "HEAD"].contains(&version.as_str())),
-        is_plain_http: false,
+        ..Remote::default()
     }
 }
 

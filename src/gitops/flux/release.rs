@@ -99,6 +99,7 @@ fn chart<'s>(spec: &'s Value, view: ClusterView<'s>) -> Result<ChartRecipe> {
             chart: Some(name.to_owned()),
             version: scalar_text(&spec["version"]),
             is_plain_http: repository["insecure"] == true,
+            is_alias: false,
         })
     } else {
         ChartRecipe::local(source::path(reference, name, view)?)

@@ -61,7 +61,9 @@ pub fn in_comments(values_yaml: &str) -> BTreeMap<Key, Value> {
         } else {
             maps.truncate(key.len() - 1);
             maps.push((line.start, name));
-            let prose = following.iter().take_while(|next| next.is_comment && next.name().is_none() && !next.is_item());
+            let prose = following
+                .iter()
+                .take_while(|next| next.is_comment && next.name().is_none() && !next.is_item());
             parse(line, &format!("{name}:"), &following[prose.count()..])
         };
         if let Some(example) = example {

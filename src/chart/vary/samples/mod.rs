@@ -53,11 +53,14 @@ impl<'s> Samples<'s> {
         let first = match sample {
             Value::Array(items) => items.first(),
             Value::Object(map) => map.values().next(),
-            _ => return !self.reading.has_use(key, is_taken_apart) && self.reading.names_below(key).is_empty(),
+            _ => {
+                return !self.reading.has_use(key, is_taken_apart) && self.reading.names_below(key).is_empty();
+            }
         };
         let first = first.unwrap_or(&Value::Null);
         if sample.is_array() && self.reading.has_use(key, |how| *how == How::Ranged { has_keys: true })
-            || first.is_object() && self.reading.has_use(&item, |how| matches!(how, How::Printed | How::Passed))
+            || first.is_object()
+                && self.reading.has_use(&item, |how| matches!(how, How::Printed | How::Passed))
         {
             return false;
         }
@@ -82,7 +85,8 @@ pub fn is_empty(value: &Value) -> bool {
 }
 
 fn has_shape(default: &Value, sample: &Value) -> bool {
-    !is_empty(sample) && (default.is_null() || std::mem::discriminant(default) == std::mem::discriminant(sample))
+    !is_empty(sample)
+        && (default.is_null() || std::mem::discriminant(default) == std::mem::discriminant(sample))
 }
 
 /// Labels that select are the user's to get right.
