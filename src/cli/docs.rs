@@ -50,13 +50,19 @@ fn reference_line(row: &Reference) -> String {
         }
     };
     let to = &row.to;
-    let own = to.name.as_ref().map(|name| &name.at).or(to.selector.as_ref()).or(to.labels.as_ref());
-    let own = own
+    let field = to
+        .name
+        .as_ref()
+        .map(|name| &name.at)
+        .or(to.selector.as_ref())
+        .or(to.labels.as_ref())
         .or(row.port.as_ref().map(|port| port.first_form().at))
         .or(row.member.as_ref().map(|member| &member.at));
-    let own = own.map(ToString::to_string).unwrap_or_default();
-    let mut paths: Vec<String> = row.each.iter().map(|each| format!("`{each}{own}`")).collect();
-    paths.extend((row.each.is_empty() && !own.is_empty()).then(|| format!("`{own}`")));
+    let field = field.map(ToString::to_string).unwrap_or_default();
+    let mut paths: Vec<String> = row.each.iter().map(|each| format!("`{each}{field}`")).collect();
+    if paths.is_empty() && !field.is_empty() {
+        paths.push(format!("`{field}`"));
+    }
     let kind = to.kind.as_ref().map_or("its own pods".to_owned(), |kind| match &kind.among[..] {
         [] => kind.default.clone().unwrap_or_default(),
         among => among.join(", "),

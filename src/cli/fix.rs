@@ -40,8 +40,10 @@ pub fn run(arguments: Arguments) -> Result<Status> {
     if arguments.paths.iter().any(|path| path.as_os_str() == "-") {
         bail!("stdin cannot be mended in place; run `kubemend` with no command");
     }
-    if let Some(path) =
-        arguments.paths.iter().find(|path| path.metadata().is_ok_and(|own| !own.is_file() && !own.is_dir()))
+    if let Some(path) = arguments
+        .paths
+        .iter()
+        .find(|path| path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()))
     {
         bail!(
             "{} is no regular file, so it cannot be mended in place; run `kubemend` with no command",
@@ -126,14 +128,11 @@ fn write(options: &Options, audit: &Audit<'_>, files: &[PathBuf]) -> Result<Stat
         return Ok(Status::Findings);
     }
     let outcome = &audit.parts[0].outcome;
-    let has_objects = |stream: &usize| {
-        outcome
-            .original
-            .stream_documents(*stream)
-            .iter()
-            .any(|own| outcome.original.objects_in(*own).next().is_some())
-    };
-    let read = contents(files, &outcome.original, (0..files.len()).filter(has_objects));
+    let read = contents(
+        files,
+        &outcome.original,
+        (0..files.len()).filter(|stream| has_objects(&outcome.original, *stream)),
+    );
     let edited =
         contents(files, &outcome.mended, (0..files.len()).filter(|stream| outcome.mended.is_edited(*stream)));
     let [new, old] =
@@ -150,4 +149,8 @@ fn contents<'r>(
     streams: impl Iterator<Item = usize>,
 ) -> Vec<(&'r Path, Vec<u8>)> {
     streams.map(|stream| (files[stream].as_path(), render.bytes(stream))).collect()
+}
+
+fn has_objects(render: &Render, stream: usize) -> bool {
+    render.stream_documents(stream).iter().any(|document| render.objects_in(*document).next().is_some())
 }

@@ -58,10 +58,10 @@ pub fn read(paths: &[PathBuf], options: &Options, depth: Depth) -> Result<Read> 
         }
         let name = if is_stdin { STDIN.to_owned() } else { path.display().to_string() };
         let bytes = if is_stdin { read_stdin(left)? } else { files::read(path, left)? };
-        let too_large = || {
-            anyhow!("{name}: the input is past the size limit of {}; raise it with --max-size", shown(limit))
-        };
-        left = left.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+        if bytes.len() as u64 > left {
+            bail!("{name}: the input is past the size limit of {}; raise it with --max-size", shown(limit));
+        }
+        left -= bytes.len() as u64;
         for unreadable in
             render.read(&name, bytes, depth, &budget).map_err(|cause| anyhow!("{name}: {cause}"))?
         {

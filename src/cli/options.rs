@@ -186,8 +186,8 @@ pub struct Options {
 impl Options {
     /// These options, with the gaps filled from `weaker`.
     pub fn over(self, weaker: Self) -> Self {
-        fn list<T>(own: Vec<T>, weaker: Vec<T>) -> Vec<T> {
-            if own.is_empty() { weaker } else { own }
+        fn list<T>(stronger: Vec<T>, weaker: Vec<T>) -> Vec<T> {
+            if stronger.is_empty() { weaker } else { stronger }
         }
         // To select a policy is also to overrule a weaker layer that ignores it.
         let ignored: Vec<String> = weaker.ignore.into_iter().filter(|id| !self.select.contains(id)).collect();

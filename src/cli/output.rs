@@ -25,11 +25,12 @@ pub fn print_styled(text: &str) -> Result<()> {
 
 /// A reader that has seen enough, such as `head`, does not change a failing status into another.
 pub fn keeping_status(printed: Result<()>, status: Status) -> Result<Status> {
-    let is_closed_pipe = |error: &anyhow::Error| {
-        error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-    };
     match printed {
         Err(error) if !is_closed_pipe(&error) || status == Status::Clean => Err(error),
         _ => Ok(status),
     }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }

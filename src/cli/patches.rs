@@ -66,7 +66,8 @@ fn print(audit: &Audit<'_>, format: Format, objects_file: Option<PathBuf>) -> Re
                 .push("--objects FILE writes those objects to a file that you can commit".to_owned());
             patches.text.extend(patches.objects.lines().map(patches::comment_line));
         }
-        match part.origin.name.as_ref().filter(|_| audit.parts.len() > 1) {
+        let heading = if audit.parts.len() > 1 { part.origin.name.as_ref() } else { None };
+        match heading {
             None => text += &patches.text,
             Some(_) if patches.post_renderer.is_none() && patches.omissions.is_empty() => {}
             Some(name) => text += &format!("---\n{}{}", patches::comment_line(name), patches.text),
@@ -95,11 +96,16 @@ fn keep_current(audit: &Audit<'_>, writes: bool) -> Result<(Status, Vec<String>)
         save::unless_changed(&new, &old)?;
     }
     let status = Status::failing_if(rewrites.is_stuck || !writes && !rewrites.stale.is_empty());
-    let said = |name: &String| match writes {
-        true => format!("updated the patches of {name}"),
-        false => format!("the patches of {name} are stale; `kubemend patches --render --write` updates them"),
-    };
-    let is_current = rewrites.stale.is_empty() && rewrites.omissions.is_empty() && audit.failures.is_empty();
-    let notes = rewrites.omissions.into_iter().chain(rewrites.stale.iter().map(said));
-    Ok((status, notes.chain(is_current.then(|| "no HelmRelease needs a change".to_owned())).collect()))
+    let mut notes = rewrites.omissions;
+    for name in &rewrites.stale {
+        notes.push(if writes {
+            format!("updated the patches of {name}")
+        } else {
+            format!("the patches of {name} are stale; `kubemend patches --render --write` updates them")
+        });
+    }
+    if notes.is_empty() && audit.failures.is_empty() {
+        notes.push("no HelmRelease needs a change".to_owned());
+    }
+    Ok((status, notes))
 }

@@ -26,8 +26,10 @@ pub fn build(options: &Options) -> Result<Plan> {
             ));
         }
     }
-    let is_usable = |name: &&String| names::is_dns_label(name) || is_filled_in_later(name);
-    if let Some(name) = options.namespace.as_ref().filter(|name| !is_usable(name)) {
+    if let Some(name) = &options.namespace
+        && !names::is_dns_label(name)
+        && !is_filled_in_later(name)
+    {
         bail!(options.error_at(
             name,
             &format!("`{name}` is no namespace: one has only lower-case letters, digits and dashes")
@@ -48,15 +50,15 @@ pub fn build(options: &Options) -> Result<Plan> {
         .cloned()
         .chain(rows.kinds_in_user_rows().into_iter().map(str::to_owned))
         .collect();
-    let with_mode = |policy: Policy| {
+    let mut with_modes = Vec::new();
+    for policy in policies {
         let mode = mode(options, &policy);
-        (policy, mode)
-    };
-    let policies = policies.into_iter().map(with_mode).collect();
+        with_modes.push((policy, mode));
+    }
     Ok(Plan {
         context,
         rows,
-        policies,
+        policies: with_modes,
         whole_kinds,
         annotates: options.annotate == Some(true),
         exemptions: options.exempt.clone(),
@@ -94,16 +96,19 @@ fn load(options: &Options) -> Result<(Vec<Policy>, Vec<Product>, Rows)> {
     }
     // A user's row replaces the built-in row of the same name.
     let mut built_in = product::built_in()?;
-    built_in.retain(|row| products.iter().all(|own| own.name != row.name));
+    built_in.retain(|row| products.iter().all(|users_row| users_row.name != row.name));
     built_in.splice(..0, products);
     Ok((policies, built_in, rows))
 }
 
 fn mode(options: &Options, policy: &Policy) -> Mode {
-    let lists = |ids: &[String]| ids.iter().any(|id| id == policy.id());
+    let is_selected = options.select.iter().any(|id| id == policy.id());
+    let is_ignored = options.ignore.iter().any(|id| id == policy.id());
+    if is_ignored || !options.select.is_empty() && !is_selected {
+        return Mode::Off;
+    }
     match options.policies.get(policy.id()).copied().unwrap_or(policy.mode) {
-        _ if lists(&options.ignore) || !options.select.is_empty() && !lists(&options.select) => Mode::Off,
-        Mode::Off if !lists(&options.select) => Mode::Off,
+        Mode::Off if !is_selected => Mode::Off,
         Mode::Off | Mode::Mend if options.unsafe_fixes == Some(true) => Mode::MendUnsafe,
         Mode::Off => Mode::Mend,
         mode => mode,
@@ -112,35 +117,41 @@ fn mode(options: &Options, policy: &Policy) -> Mode {
 
 fn assumptions(options: &Options, products: &[Product]) -> Result<BTreeMap<String, Option<Version>>> {
     let served = std::env::var("KUBE_API_VERSIONS").unwrap_or_default();
-    let is_served = |product: &&Product| {
-        let group = product.installed.as_ref().and_then(|row| row.api_group.as_deref());
-        group.is_some() && served.split(',').any(|api| api.trim().split('/').next() == group)
-    };
-    let mut assumptions: BTreeMap<String, Option<Version>> =
-        products.iter().filter(is_served).map(|product| (product.name.clone(), None)).collect();
+    let mut assumptions = BTreeMap::new();
+    for product in products {
+        if let Some(group) = product.installed.as_ref().and_then(|row| row.api_group.as_deref())
+            && served.split(',').any(|api| api.trim().split('/').next() == Some(group))
+        {
+            assumptions.insert(product.name.clone(), None);
+        }
+    }
     // Argo CD sets it, and other tools use that name for other things.
     let cluster = std::env::var("KUBE_VERSION").ok().and_then(|text| parse_version(&text));
     assumptions.extend(cluster.map(|version| (KUBERNETES.to_owned(), Some(version))));
-    let known = || {
-        products
-            .iter()
-            .filter(|product| product.installed.is_some() || product.replica_ca.is_some())
-            .map(|product| product.name.as_str())
-            .chain([KUBERNETES])
-    };
     for assumed in &options.assume {
-        let (name, version) =
-            assumed.split_once('=').map_or((assumed.as_str(), None), |(name, version)| (name, Some(version)));
-        if known().all(|known| known != name) {
-            let hint = Some(nearest(name, known())).filter(|hint| !hint.is_empty());
-            let hint = hint
-                .unwrap_or_else(|| format!("; the names are {}", known().collect::<Vec<&str>>().join(", ")));
+        let (name, version) = match assumed.split_once('=') {
+            Some((name, version)) => (name, Some(version)),
+            None => (assumed.as_str(), None),
+        };
+        let known = assumable_names(products);
+        if !known.contains(&name) {
+            let mut hint = nearest(name, known.iter().copied());
+            if hint.is_empty() {
+                hint = format!("; the names are {}", known.join(", "));
+            }
             bail!(options.error_at(assumed, &format!("cannot assume `{name}`{hint}")));
         }
-        let parse = |text: &str| {
+        let version = version.map(|text| {
             parse_version(text).ok_or_else(|| anyhow!("`{text}` is no version; write it as in {name}=1.2.3"))
-        };
-        assumptions.insert(name.to_owned(), version.map(parse).transpose()?);
+        });
+        assumptions.insert(name.to_owned(), version.transpose()?);
     }
     Ok(assumptions)
+}
+
+/// The names that `--assume` takes.
+fn assumable_names(products: &[Product]) -> Vec<&str> {
+    let assumable =
+        products.iter().filter(|product| product.installed.is_some() || product.replica_ca.is_some());
+    assumable.map(|product| product.name.as_str()).chain([KUBERNETES]).collect()
 }

@@ -10,11 +10,9 @@ use super::options::Options;
 use super::status::Status;
 use super::walk::{CONFIG, EXPECTED, INPUT};
 use super::{config, input, output, plan, walk};
-use crate::engine::Repair;
-use crate::engine::{Fate, Outcome, Verdict};
+use crate::engine::{Fate, Outcome, Repair, Verdict};
 use crate::finding::Severity;
-use crate::kube::Depth;
-use crate::kube::PREVIOUS;
+use crate::kube::{Depth, PREVIOUS, Render};
 use crate::renderers::manifests;
 use crate::report;
 use crate::report::audit::{Audit, Part};
@@ -57,16 +55,19 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     }
     let (mut text, mut failed) = (String::new(), 0);
     for fixture in &fixtures {
-        let failure = run_fixture(arguments, fixture).unwrap_or_else(|error| {
-            Some(format!("{}\n", printable(&report::redact::credentials_in(&format!("{error:#}")))))
-        });
+        let failure = match run_fixture(arguments, fixture) {
+            Ok(failure) => failure,
+            Err(error) => Some(printable(&report::redact::credentials_in(&format!("{error:#}"))) + "\n"),
+        };
         let name = printable(&fixture.display().to_string());
-        text += &failure
-            .as_ref()
-            .map_or(format!("{} {name}\n", if arguments.update { "wrote" } else { "ok   " }), |reason| {
-                format!("FAIL  {name}: {reason}")
-            });
-        failed += usize::from(failure.is_some());
+        match failure {
+            Some(reason) => {
+                text += &format!("FAIL  {name}: {reason}");
+                failed += 1;
+            }
+            None if arguments.update => text += &format!("wrote {name}\n"),
+            None => text += &format!("ok    {name}\n"),
+        }
     }
     text += &format!("{} passed, {failed} failed\n", fixtures.len() - failed);
     output::keeping_status(output::print_styled(&text), Status::failing_if(failed > 0))
@@ -93,8 +94,7 @@ fn options(arguments: &Arguments, fixture: &Path) -> Result<Options> {
 fn run_fixture(arguments: &Arguments, fixture: &Path) -> Result<Option<String>> {
     let options = options(arguments, fixture)?;
     let plan = plan::build(&options)?;
-    let read = |path: PathBuf| input::read(&[path], &options, Depth::Everything).map(|read| read.render);
-    let outcome = plan.run(read(fixture.join(INPUT))?)?;
+    let outcome = plan.run(read_render(fixture.join(INPUT), &options)?)?;
     let (expected, findings) = (fixture.join(EXPECTED), fixture.join(FINDINGS));
     let has_reasons = arguments.reasons
         || read_text(&findings).is_ok_and(|text| text.trim_start().starts_with(WITH_REASONS));
@@ -106,7 +106,8 @@ fn run_fixture(arguments: &Arguments, fixture: &Path) -> Result<Option<String>> 
         }
         save::one(&findings, listed(&outcome, has_reasons, |_| true).as_bytes())?;
     }
-    let wanted = if expected.exists() { read(expected.clone())? } else { outcome.original.clone() };
+    let wanted =
+        if expected.exists() { read_render(expected.clone(), &options)? } else { outcome.original.clone() };
     if wanted.values().ne(outcome.mended.values()) {
         let head = if expected.exists() {
             "the output (+) is not what expected.yaml holds (-)"
@@ -123,18 +124,25 @@ fn run_fixture(arguments: &Arguments, fixture: &Path) -> Result<Option<String>> 
         return Ok(None);
     }
     let written = read_text(&findings)?;
-    // A later release warns of more, which must not fail a fixture that is about something else.
-    let counts = |verdict: &Verdict<'_>| {
-        has_reasons
-            || verdict.fate == Fate::Mended
-            || verdict.finding.severity == Severity::Error
-            || !verdict.policy.is_built_in()
-            || written.split_whitespace().any(|word| word == verdict.policy.id())
-    };
-    let found = listed(&outcome, has_reasons, counts);
+    let found =
+        listed(&outcome, has_reasons, |verdict| has_reasons || counts_in_version_1(verdict, &written));
+    if lines(&written) == lines(&found) {
+        return Ok(None);
+    }
     let shown = if found.is_empty() { "nothing\n" } else { &found };
-    Ok((lines(&written) != lines(&found))
-        .then(|| format!("{FINDINGS} does not list what was found:\n{shown}")))
+    Ok(Some(format!("{FINDINGS} does not list what was found:\n{shown}")))
+}
+
+/// A later release warns of more, which must not fail a fixture that is about something else.
+fn counts_in_version_1(verdict: &Verdict<'_>, written_findings: &str) -> bool {
+    verdict.fate == Fate::Mended
+        || verdict.finding.severity == Severity::Error
+        || !verdict.policy.is_built_in()
+        || written_findings.split_whitespace().any(|word| word == verdict.policy.id())
+}
+
+fn read_render(path: PathBuf, options: &Options) -> Result<Render> {
+    Ok(input::read(&[path], options, Depth::Everything)?.render)
 }
 
 fn read_text(path: &Path) -> Result<String> {
@@ -151,25 +159,20 @@ fn lines(text: &str) -> Vec<Vec<&str>> {
 /// A line for each finding: what became of it, its policy, and its object. The reasons are its path,
 /// its repair's safety and its kind of evidence, with a dash for none.
 fn listed(outcome: &Outcome<'_>, with_reasons: bool, counts: impl Fn(&Verdict<'_>) -> bool) -> String {
-    let line = |verdict: &Verdict<'_>| {
-        let id = verdict.finding.place.object;
-        let object = if id >= PREVIOUS { outcome.render_of(id) } else { &outcome.mended }.identity(id);
-        let state = if verdict.fate == Fate::Mended {
-            "mended".to_owned()
-        } else {
-            verdict.finding.severity.to_string()
-        };
+    let mut text = if with_reasons { format!("{WITH_REASONS}\n") } else { String::new() };
+    for verdict in outcome.verdicts.iter().filter(|verdict| counts(verdict)) {
         let finding = &verdict.finding;
-        let (safety, basis) =
-            (verdict.repair.as_ref().map_or("-", Repair::safety_word), json!(finding.basis));
-        let path = Some(finding.place.pointer.as_str()).filter(|path| !path.is_empty()).unwrap_or("/");
-        let reasons = if with_reasons {
-            format!(" {path} {safety} {}", basis.as_str().unwrap_or("-"))
-        } else {
-            String::new()
-        };
-        printable(&format!("{state} {} {}/{}{reasons}", verdict.policy.id(), object.kind, object.name)) + "\n"
-    };
-    let head = with_reasons.then(|| format!("{WITH_REASONS}\n"));
-    head.into_iter().chain(outcome.verdicts.iter().filter(|verdict| counts(verdict)).map(line)).collect()
+        let id = finding.place.object;
+        let object = if id >= PREVIOUS { outcome.render_of(id) } else { &outcome.mended }.identity(id);
+        let state =
+            if verdict.fate == Fate::Mended { "mended".to_owned() } else { finding.severity.to_string() };
+        let mut line = format!("{state} {} {}/{}", verdict.policy.id(), object.kind, object.name);
+        if with_reasons {
+            let path = if finding.place.pointer.is_empty() { "/" } else { &finding.place.pointer };
+            let safety = verdict.repair.as_ref().map_or("-", Repair::safety_word);
+            line += &format!(" {path} {safety} {}", json!(finding.basis).as_str().unwrap_or("-"));
+        }
+        text += &(printable(&line) + "\n");
+    }
+    text
 }

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use serde_json::Value;
 
 use super::config;
 use crate::engine::Gap;
@@ -42,20 +41,17 @@ pub fn manifests(paths: &[PathBuf], excluded: &Exclusion) -> Result<(Vec<PathBuf
         }
         gaps.extend(listing.gaps());
         let mut files = listing.files;
-        let kustomizations = || files.iter().filter(|path| is_named(path, &KUSTOMIZATIONS));
-        gaps.extend(kustomizations().map(|path| Gap::unrendered("kustomization", folder::shown(path))));
         // A patch is part of an object, and would look broken by itself.
-        let patches: HashSet<PathBuf> = kustomizations().flat_map(|path| patch_files(path)).collect();
+        let mut patches = HashSet::new();
+        for kustomization in files.iter().filter(|path| is_named(path, &KUSTOMIZATIONS)) {
+            gaps.push(Gap::unrendered("kustomization", folder::shown(kustomization)));
+            patches.extend(patch_files(kustomization));
+        }
         files.retain(|path| folder::is_manifest(path) && !patches.contains(&real(path)));
         files
     })?;
     // Some templates are valid YAML, and `fix` would mend their placeholders away.
-    let in_templates = |path: &&PathBuf| {
-        real(path)
-            .ancestors()
-            .any(|folder| is_named(folder, &["templates"]) && folder.with_file_name("Chart.yaml").exists())
-    };
-    if let Some(template) = found.iter().find(in_templates) {
+    if let Some(template) = found.iter().find(|path| is_template_of_a_chart(path)) {
         bail!("{}: this is a template of a chart, so {RENDER_FIRST}", template.display());
     }
     Ok((found, gaps))
@@ -65,9 +61,8 @@ fn patch_files(kustomization: &Path) -> Vec<PathBuf> {
     let Ok(file) = config::own_file(kustomization) else { return Vec::new() };
     let listed =
         ["patches", "patchesStrategicMerge"].iter().filter_map(|key| file.value()[key].as_array()).flatten();
-    let path =
-        |patch: &Value| Some(real(&kustomization.parent()?.join(patch.as_str().or(patch["path"].as_str())?)));
-    listed.filter_map(path).collect()
+    let paths = listed.filter_map(|patch| patch.as_str().or(patch["path"].as_str()));
+    paths.filter_map(|path| Some(real(&kustomization.parent()?.join(path)))).collect()
 }
 
 /// A folder's fixtures are not policies.
@@ -78,4 +73,10 @@ pub fn is_policy_file(path: &Path) -> bool {
 
 pub fn policy_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     expand(paths, |listing| listing.files.into_iter().filter(|path| is_policy_file(path)).collect())
+}
+
+fn is_template_of_a_chart(path: &Path) -> bool {
+    real(path)
+        .ancestors()
+        .any(|folder| is_named(folder, &["templates"]) && folder.with_file_name("Chart.yaml").exists())
 }

@@ -96,12 +96,14 @@ impl<'p, 'a> Exemptions<'p, 'a> {
     pub fn matching(&self, object: &'a Object<'a>) -> impl Iterator<Item = (usize, &'p Exemption)> {
         self.listed.iter().enumerate().filter(move |(_, exemption)| {
             let template = self.render_of(object).template(object.id);
+            if exemption.matches(object.kind_name, object.name, self.graph.namespace(object), template) {
+                return true;
+            }
             // To name a release, it must name its kind.
-            let mut deployers =
-                self.graph.context.gitops.deployers.iter().filter(|_| exemption.kind.is_some());
-            exemption.matches(object.kind_name, object.name, self.graph.namespace(object), template)
-                || deployers
-                    .any(|own| exemption.matches(&own.kind, &own.name, own.namespace.as_deref(), template))
+            exemption.kind.is_some()
+                && self.graph.context.gitops.deployers.iter().any(|deployer| {
+                    exemption.matches(&deployer.kind, &deployer.name, deployer.namespace.as_deref(), template)
+                })
         })
     }
 

@@ -61,28 +61,18 @@ fn a_second_run_changes_nothing() {
 fn a_render_gets_the_same_repairs_however_it_is_saved() {
     for (path, text) in fixtures() {
         let (input, wanted) = (whole(text.as_bytes()), whole(&mend(text.as_bytes())));
-        let utf16 = |unit: fn(u16) -> [u8; 2]| {
-            format!("\u{feff}{}", text.replace('\n', "\r\n"))
-                .encode_utf16()
-                .flat_map(unit)
-                .collect::<Vec<u8>>()
-        };
-        let restyled = |restyle: fn(&str) -> String| -> Vec<u8> {
-            let one_line_strings = input
-                .iter()
-                .map(|object| format!("---\n{}", crate::yaml::block_text(object)))
-                .collect::<String>();
-            one_line_strings.lines().map(|line| restyle(line) + "\n").collect::<String>().into_bytes()
-        };
         let variants = [
             ("CRLF", text.replace('\n', "\r\n").into_bytes()),
             ("BOM", format!("\u{feff}{text}").into_bytes()),
-            ("UTF-16LE", utf16(u16::to_le_bytes)),
-            ("UTF-16BE", utf16(u16::to_be_bytes)),
+            ("UTF-16LE", utf16(&text, u16::to_le_bytes)),
+            ("UTF-16BE", utf16(&text, u16::to_be_bytes)),
             ("no final newline", text.strip_suffix('\n').unwrap().into()),
-            ("trailing spaces", restyled(|line| format!("{line}  "))),
-            ("indented", restyled(|line| if line == "---" { line.to_owned() } else { format!("   {line}") })),
-            ("quoted keys", restyled(quote_key)),
+            ("trailing spaces", restyled(&input, |line| format!("{line}  "))),
+            (
+                "indented",
+                restyled(&input, |line| if line == "---" { line.to_owned() } else { format!("   {line}") }),
+            ),
+            ("quoted keys", restyled(&input, quote_key)),
             ("JSON", json_stream(&input)),
             ("List", json!({"apiVersion": "v1", "kind": "List", "items": input}).to_string().into_bytes()),
         ];
@@ -98,6 +88,17 @@ fn a_render_gets_the_same_repairs_however_it_is_saved() {
     }
 }
 
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(unit).collect()
+}
+
+/// Each string is written on one line, so that `restyle` changes no value.
+fn restyled(objects: &[Value], restyle: fn(&str) -> String) -> Vec<u8> {
+    let text: String =
+        objects.iter().map(|object| format!("---\n{}", crate::yaml::block_text(object))).collect();
+    text.lines().map(|line| restyle(line) + "\n").collect::<String>().into_bytes()
+}
+
 fn quote_key(line: &str) -> String {
     let content = line.trim_start_matches([' ', '-']);
     match content.split_once(':').filter(|(key, _)| key.bytes().all(|byte| byte.is_ascii_alphanumeric())) {
@@ -106,25 +107,24 @@ fn quote_key(line: &str) -> String {
     }
 }
 
+fn mended_in_any_order(input: &[Value]) -> BTreeSet<String> {
+    let mut objects = whole(&mend(&json_stream(input)));
+    objects.iter_mut().for_each(Value::sort_all_objects);
+    objects.iter().map(Value::to_string).collect()
+}
+
 #[test]
 fn the_order_of_documents_does_not_change_the_repairs() {
-    let unordered = |input: &[Value]| -> BTreeSet<String> {
-        let sorted = |mut object: Value| {
-            object.sort_all_objects();
-            object.to_string()
-        };
-        whole(&mend(&json_stream(input))).into_iter().map(sorted).collect()
-    };
     for (path, text) in fixtures() {
         let mut input = whole(text.as_bytes());
-        let wanted = unordered(&input);
+        let wanted = mended_in_any_order(&input);
         for turn in 0..input.len().min(4) {
             if turn % 2 == 0 {
                 input.reverse()
             } else {
                 input.rotate_left(1)
             }
-            assert_eq!(unordered(&input), wanted, "{path:?}");
+            assert_eq!(mended_in_any_order(&input), wanted, "{path:?}");
         }
     }
 }
@@ -138,6 +138,16 @@ fn equal_copies_of_a_render_stay_equal() {
         parted.extend((output[..input.len()] != output[input.len()..2 * input.len()]).then_some(path));
     }
     assert!(parted.is_empty(), "{parted:#?}");
+}
+
+/// Each finding's message, fate and comment.
+fn told(plan: &super::Plan, bytes: &[u8]) -> Vec<impl PartialEq + std::fmt::Debug> {
+    let outcome = plan.run(render(bytes, Depth::Everything).unwrap()).unwrap();
+    outcome
+        .verdicts
+        .iter()
+        .map(|verdict| (verdict.finding.message.clone(), verdict.fate.clone(), verdict.comment()))
+        .collect()
 }
 
 #[test]
@@ -157,17 +167,9 @@ fn a_crowd_of_strangers_in_another_namespace_changes_no_result() {
         })
         .collect();
     let (plan, crowd) = (plan(Some("shop")).unwrap(), json_stream(&strangers));
-    let run = |bytes: &[u8]| {
-        let outcome = plan.run(render(bytes, Depth::Everything).unwrap()).unwrap();
-        let told = outcome
-            .verdicts
-            .iter()
-            .map(|verdict| (verdict.finding.message.clone(), verdict.fate.clone(), verdict.comment()));
-        told.collect::<Vec<_>>()
-    };
     for (path, text) in fixtures().into_iter().step_by(5) {
-        let own = json_stream(&whole(text.as_bytes()));
-        assert_eq!(run(&[&own[..], &crowd].concat()), run(&own), "{path:?}");
+        let alone = json_stream(&whole(text.as_bytes()));
+        assert_eq!(told(&plan, &[&alone[..], &crowd].concat()), told(&plan, &alone), "{path:?}");
     }
 }
 
@@ -194,14 +196,12 @@ fn assert_skipping_keeps_the_model(name: &str, bytes: &[u8]) {
     let (skimmed, full) = (read(bytes), render(bytes, Depth::Everything).unwrap());
     let mut wanted = objects(&full);
     for (object, skimmed) in wanted.iter_mut().zip(objects(&skimmed)) {
-        let may_be_skipped = |pointer: &String| {
-            skimmed["kind"] == "CustomResourceDefinition" && pointer.ends_with("/openAPIV3Schema")
-        };
-        for pointer in pointers(&skimmed)
-            .into_iter()
-            .filter(may_be_skipped)
-            .filter(|pointer| skimmed.pointer(pointer).unwrap().is_null())
-        {
+        if skimmed["kind"] != "CustomResourceDefinition" {
+            continue;
+        }
+        for pointer in pointers(&skimmed).into_iter().filter(|pointer| {
+            pointer.ends_with("/openAPIV3Schema") && skimmed.pointer(pointer).unwrap().is_null()
+        }) {
             object.pointer_mut(&pointer).unwrap().take();
         }
     }
@@ -209,14 +209,15 @@ fn assert_skipping_keeps_the_model(name: &str, bytes: &[u8]) {
     assert!(mend_render(skimmed) == mend_render(full), "{name}");
 }
 
+fn crd(schema: &str) -> String {
+    let padding = "x".repeat(3000);
+    format!(
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  versions:\n  - schema:\n      openAPIV3Schema:\n{schema}    name: v1\n  group: g\n# {padding}\n"
+    )
+}
+
 #[test]
 fn skimming_gives_the_model_of_a_full_parse() {
-    let padding = "x".repeat(3000);
-    let crd = |schema: &str| {
-        format!(
-            "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  versions:\n  - schema:\n      openAPIV3Schema:\n{schema}    name: v1\n  group: g\n# {padding}\n"
-        )
-    };
     let plain = crd(
         "        type: object\n# c\n\n        description: |\n          openAPIV3Schema:\n            x\n",
     );

@@ -101,29 +101,31 @@ fn holds_in_order(mut text: &str, parts: &[String]) -> bool {
 /// The policies whose fault can cause a pasted error message, or part of one. The likeliest,
 /// which has the longest match and lists it earliest, comes first.
 pub fn causes<'p>(policies: &[&'p Description], pasted: &str) -> Vec<&'p Description> {
-    const SHORTEST: usize = 8;
     // An ellipsis stands for what varies, such as a name.
     let pieces: Vec<String> = pasted.replace("...", "…").split('…').map(plain).collect();
     let pasted = pieces.concat();
-    let overlap = |message: &String| {
-        let parts: Vec<String> = message.split('…').map(plain).collect();
-        let known = parts.concat();
-        if holds_in_order(&pasted, &parts) {
-            return Some(known.len());
+    let mut ranked = Vec::new();
+    for &policy in policies {
+        let matches = policy.messages.iter().enumerate().filter_map(|(index, message)| {
+            Some((std::cmp::Reverse(overlap(message, &pasted, &pieces)?), index))
+        });
+        if let Some(rank) = matches.min() {
+            ranked.push((rank, policy));
         }
-        // A small part of a message, such as `connection refused`, has other causes too.
-        let is_most_of_it = pasted.len() >= SHORTEST && pasted.len() * 3 >= known.len();
-        if is_most_of_it && holds_in_order(&known, &pieces) { Some(pasted.len()) } else { None }
-    };
-    let rank = |policy: &'p Description| {
-        let matches = policy
-            .messages
-            .iter()
-            .enumerate()
-            .filter_map(|(index, message)| Some((std::cmp::Reverse(overlap(message)?), index)));
-        Some((matches.min()?, policy))
-    };
-    let mut ranked: Vec<_> = policies.iter().copied().filter_map(rank).collect();
+    }
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, policy)| policy).collect()
+}
+
+/// How many letters a known message shares with a pasted one, if either holds the other.
+fn overlap(message: &str, pasted: &str, pasted_pieces: &[String]) -> Option<usize> {
+    const SHORTEST: usize = 8;
+    let parts: Vec<String> = message.split('…').map(plain).collect();
+    let known = parts.concat();
+    if holds_in_order(pasted, &parts) {
+        return Some(known.len());
+    }
+    // A small part of a message, such as `connection refused`, has other causes too.
+    let is_most_of_it = pasted.len() >= SHORTEST && pasted.len() * 3 >= known.len();
+    if is_most_of_it && holds_in_order(&known, pasted_pieces) { Some(pasted.len()) } else { None }
 }

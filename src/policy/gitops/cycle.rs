@@ -23,7 +23,9 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let (mut findings, mut walked) = (Vec::new(), HashSet::default());
     for (link, _) in &all {
         let (mut path, mut at) = (Vec::new(), link.from());
-        while let Some(&(link, target)) = stuck.get(&at.id).filter(|_| walked.insert(at.id)) {
+        while let Some(&(link, target)) = stuck.get(&at.id)
+            && walked.insert(at.id)
+        {
             path.push(link);
             at = target;
         }

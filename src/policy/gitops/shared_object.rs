@@ -5,17 +5,17 @@ use crate::kube::{Identity, Object, group, members};
 use crate::links::Graph;
 
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
-    let Some(own) = graph.context.gitops.deployers.first() else { return Vec::new() };
+    let Some(deployer) = graph.context.gitops.deployers.first() else { return Vec::new() };
     // The graph leaves out what the render replaces, so the context is read anew.
     let others = graph.context.others.objects(&graph.rows.kinds);
     let by_name = group(others.iter().map(|other| ((other.group(), other.kind_name, other.name), other)));
     let mut findings = Vec::new();
     for object in graph.objects.iter().filter(|object| !object.is_context && is_owned(object)) {
-        let namespace = graph.namespace(object).filter(|_| !object.is_cluster_wide());
+        let namespace = graph.namespace(object);
         for other in members(&by_name, &(object.group(), object.kind_name, object.name)) {
-            let Some(rival) = other.deployer.filter(|rival| *rival != own) else { continue };
+            let Some(rival) = other.deployer.filter(|rival| *rival != deployer) else { continue };
             let is_there = object.is_cluster_wide() || namespace.is_some() && other.namespace == namespace;
-            if !is_there || !is_owned(other) || may_share(own, rival) && object.value == other.value {
+            if !is_there || !is_owned(other) || may_share(deployer, rival) && object.value == other.value {
                 continue;
             }
             let rival = format!("the {} {}", rival.kind, rival.name);

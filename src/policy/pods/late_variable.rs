@@ -104,10 +104,9 @@ fn to_move_to_the_end(variables: &[Variable<'_>]) -> Option<Vec<usize>> {
         if !variable.uses.iter().any(|used| *used > position || waiting.contains(used)) {
             continue;
         }
-        let is_repeated = |name: &str| variables.iter().filter(|other| other.name == name).count() > 1;
         if waiting.len() == MOST_MOVED
-            || is_repeated(variable.name)
-            || variable.uses.iter().any(|&used| is_repeated(variables[used].name))
+            || is_repeated(variables, variable.name)
+            || variable.uses.iter().any(|&used| is_repeated(variables, variables[used].name))
         {
             return None;
         }
@@ -115,10 +114,14 @@ fn to_move_to_the_end(variables: &[Variable<'_>]) -> Option<Vec<usize>> {
     }
     let mut order = Vec::new();
     while !waiting.is_empty() {
-        let is_ready =
-            |&own: &usize| variables[own].uses.iter().all(|used| *used == own || !waiting.contains(used));
-        let next = waiting.iter().position(is_ready)?;
+        let next = waiting.iter().position(|&position| {
+            variables[position].uses.iter().all(|used| *used == position || !waiting.contains(used))
+        })?;
         order.push(waiting.remove(next));
     }
     Some(order)
+}
+
+fn is_repeated(variables: &[Variable<'_>], name: &str) -> bool {
+    variables.iter().filter(|variable| variable.name == name).count() > 1
 }

@@ -35,8 +35,9 @@ fn check_mount<'a>(
     }
     let volume = pod.volumes().find(|volume| volume.get("name").json() == mount.get("name").json())?;
     let files = files_of(graph, volume)?;
-    let is_there = |(file, _): &File<'a>| within(file, wanted).is_some() || pod.owner.awaits_a_value_in(file);
-    if files.iter().any(is_there) || pod.owner.awaits_a_value_in(wanted) {
+    let is_there =
+        files.iter().any(|(file, _)| within(file, wanted).is_some() || pod.owner.awaits_a_value_in(file));
+    if is_there || pod.owner.awaits_a_value_in(wanted) {
         return None;
     }
     let message =
@@ -73,8 +74,6 @@ fn check_mount<'a>(
 }
 
 fn sole_lookalike<'f, 'a>(files: &'f [File<'a>], wanted: &str) -> Option<&'f File<'a>> {
-    let stem =
-        |name: &str| names::letters(name.rsplit_once('.').map_or(name, |(stem, _)| stem)).collect::<String>();
     let mut alike =
         files.iter().filter(|(file, _)| stem(file) == stem(wanted) || names::is_misspelling(file, wanted));
     let first = alike.next()?;
@@ -106,4 +105,9 @@ fn files_of<'a>(graph: &'a Graph<'a>, volume: Field<'a>) -> Option<Vec<File<'a>>
         files.extend(members_of(link, link.target()?.object(), None, &Members::Keys)?);
     }
     Some(files)
+}
+
+/// The letters of a file's name, without its extension.
+fn stem(file: &str) -> String {
+    names::letters(file.rsplit_once('.').map_or(file, |(stem, _)| stem)).collect()
 }

@@ -39,7 +39,10 @@ pub fn check_monitors<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         }
         let names_a_port =
             ["port", "portNumber", "targetPort"].iter().any(|key| endpoint.at.get(key).exists());
-        for port in endpoint.scraped.iter().filter(|_| names_a_port) {
+        if !names_a_port {
+            continue;
+        }
+        for port in endpoint.scraped {
             if let Target::Pod(pod) = port.target
                 && fronting(graph, pod, port.number).is_empty()
             {
@@ -95,8 +98,9 @@ fn bound_to_loopback<'a>(graph: &'a Graph<'a>, pod: &'a Pod<'a>, listener: &List
 
 /// The declared port has kept the product's default. To move it takes all along that names it.
 fn moved<'a>(graph: &'a Graph<'a>, pod: &'a Pod<'a>, number: u16) -> Option<Finding> {
-    let container =
-        pod.containers_with(Port::Number(number)).find(|own| own.declared(Port::Number(number)).is_some())?;
+    let container = pod
+        .containers_with(Port::Number(number))
+        .find(|container| container.declared(Port::Number(number)).is_some())?;
     let declared = container.tcp_ports().find(|port| port.number == number)?;
     let mut left =
         graph.listeners(pod, container).iter().filter(|listener| listener.left_ports.contains(&number));

@@ -1,7 +1,7 @@
 //! An address such as `db-0.db-headless` names a StatefulSet's pod below another Service than its `serviceName`,
 //! or a pod that the Service does not have.
 
-use crate::facts::Witness;
+use crate::facts::{Service, Witness};
 use crate::finding::{Change, Finding, Proof};
 use crate::infer::Strength;
 use crate::kube::{Field, Groups, Kind, Object, may_be_same, members};
@@ -44,7 +44,9 @@ fn is_in_a_host(c: char) -> bool {
 pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
     let mut governed = Governed::default();
     for set in graph.all(Kind::Workload).iter().filter(|object| object.kind_name == "StatefulSet") {
-        if let Some(service) = set.spec().get("serviceName").str().filter(|_| !graph.is_repeat(set)) {
+        if let Some(service) = set.spec().get("serviceName").str()
+            && !graph.is_repeat(set)
+        {
             governed.entry(service).or_default().push(set);
         }
     }
@@ -71,10 +73,12 @@ fn check_text<'a>(graph: &'a Graph<'a>, governed: &Governed<'a>, at: Field<'a>) 
     let text = at.str()?;
     let (mut mended, mut first, mut risk) = (String::new(), None, None);
     for line in text.split_inclusive('\n') {
-        let is_comment = line.trim_start().starts_with(['#', ';']);
+        if line.trim_start().starts_with(['#', ';']) {
+            mended.push_str(line);
+            continue;
+        }
         for piece in line.split_inclusive(|c: char| !is_in_a_host(c)) {
-            let host =
-                PodHost::parse(piece.trim_end_matches(|c: char| !is_in_a_host(c))).filter(|_| !is_comment);
+            let host = PodHost::parse(piece.trim_end_matches(|c: char| !is_in_a_host(c)));
             let Some((host, set)) =
                 host.and_then(|host| Some((host, meant(graph, governed, at.object, host)?)))
             else {
@@ -126,16 +130,8 @@ fn meant<'a>(
     host: PodHost<'a>,
 ) -> Option<&'a Object<'a>> {
     let namespace = host.namespace.or(graph.namespace(referrer));
-    // While namespaces are unknown, `db-0.example.com` would fit anything.
-    let is_there = |object: &Object<'a>| match host.namespace {
-        Some(_) => graph.namespace(object) == namespace,
-        None => may_be_same(graph.namespace(object), namespace),
-    };
-    let service_named = |name: &'a str| {
-        graph.service(graph.find(Kind::Service, namespace, name).filter(|own| is_there(own))?)
-    };
     if host.service.contains(['$', '{', '%', '*'])
-        || !host.is_qualified && service_named(host.service).is_none()
+        || !host.is_qualified && service_named(graph, host, namespace, host.service).is_none()
     {
         return None;
     }
@@ -147,15 +143,15 @@ fn meant<'a>(
     {
         return None;
     }
-    let namesake = graph
-        .named(host.set)
-        .iter()
-        .copied()
-        .find(|object| object.kind_name == "StatefulSet" && is_there(object));
+    let namesake = graph.named(host.set).iter().copied().find(|object| {
+        object.kind_name == "StatefulSet" && is_where_host_looks(graph, host, namespace, object)
+    });
     let set = match namesake {
         Some(set) => set,
         None => {
-            let mut sets = members(governed, &host.service).iter().filter(|set| is_there(set));
+            let mut sets = members(governed, &host.service)
+                .iter()
+                .filter(|set| is_where_host_looks(graph, host, namespace, set));
             let sole = *sets.next()?;
             let is_plain = host.set.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
             if sets.next().is_some() || !is_plain || host.set.starts_with('-') {
@@ -165,11 +161,35 @@ fn meant<'a>(
         }
     };
     let service = set.spec().get("serviceName").str()?;
-    let governing = service_named(service)?;
+    let governing = service_named(graph, host, namespace, service)?;
     let is_right = set.name == host.set && service == host.service;
     // If the StatefulSet's own Service is at fault, that is what to mend.
     if is_right || !governing.is_headless() || !governing.pods.iter().any(|pod| pod.owner == set) {
         return None;
     }
     Some(set)
+}
+
+/// `namespace` is the host's, or else that of the object which calls it.
+fn is_where_host_looks<'a>(
+    graph: &Graph<'a>,
+    host: PodHost<'a>,
+    namespace: Option<&str>,
+    object: &Object<'a>,
+) -> bool {
+    // While namespaces are unknown, `db-0.example.com` would fit anything.
+    match host.namespace {
+        Some(_) => graph.namespace(object) == namespace,
+        None => may_be_same(graph.namespace(object), namespace),
+    }
+}
+
+fn service_named<'a>(
+    graph: &'a Graph<'a>,
+    host: PodHost<'a>,
+    namespace: Option<&'a str>,
+    name: &'a str,
+) -> Option<&'a Service<'a>> {
+    let object = graph.find(Kind::Service, namespace, name)?;
+    if is_where_host_looks(graph, host, namespace, object) { graph.service(object) } else { None }
 }

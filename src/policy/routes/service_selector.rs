@@ -20,24 +20,27 @@ fn selects_a_sibling<'a>(graph: &'a Graph<'a>, service: &Service<'a>) -> Option<
     if sibling.owner.name == service.object.name {
         return None;
     }
-    let own =
+    let namesake =
         graph.pod_of(graph.find(Kind::Workload, graph.namespace(service.object), service.object.name)?)?;
     let wanted = &service.selector.labels;
-    let differing =
-        own.labels.keeping(|key| wanted.get(key).is_some_and(|value| own.labels.get(key) != Some(value)));
+    let differing = namesake
+        .labels
+        .keeping(|key| wanted.get(key).is_some_and(|value| namesake.labels.get(key) != Some(value)));
     // The Service's own labels must take the side of its namesake.
     let [(key, value)] = &differing.pairs[..] else { return None };
-    let has_the_rest = wanted.pairs.iter().all(|(key, _)| own.labels.get(key).is_some());
-    if own.runs_to_completion() || !has_the_rest || service.labels.get(key) != Some(value) {
+    let has_the_rest = wanted.pairs.iter().all(|(key, _)| namesake.labels.get(key).is_some());
+    if namesake.runs_to_completion() || !has_the_rest || service.labels.get(key) != Some(value) {
         return None;
     }
     let at = service.object.spec().at(&["selector", key]);
     let message =
-        format!("the Service selects the pods of {}, and not those of {}", sibling.owner, own.owner);
-    let change =
-        Change::new(format!("the selector now picks the pods of {}", own.owner), at.replace(value.as_ref()));
+        format!("the Service selects the pods of {}, and not those of {}", sibling.owner, namesake.owner);
+    let change = Change::new(
+        format!("the selector now picks the pods of {}", namesake.owner),
+        at.replace(value.as_ref()),
+    );
     let finding = Finding::warning(at, message).based_on(Strength::Agreement).because([Witness::new(
-        own.owner.name_field(),
+        namesake.owner.name_field(),
         format!("this has the Service's own name and {key}"),
     )]);
     Some(finding.proposing(change.offer("it moves traffic that is answered today")))

@@ -34,8 +34,8 @@ pub fn common<'a, T: PartialEq + 'a>(
     let mut chosen: Option<&'a Listener<'a>> = None;
     for (pod, number) in ports.iter().flat_map(TargetPort::backends) {
         let listener = graph.listener(pod, number, false)?;
-        let own = property(listener)?;
-        if chosen.is_some_and(|earlier| property(earlier) != Some(own)) {
+        let value = property(listener)?;
+        if chosen.is_some_and(|earlier| property(earlier) != Some(value)) {
             return None;
         }
         if chosen.is_none() || listener.origin.doubt.is_some() {

@@ -63,10 +63,10 @@ fn inherited_interval<'a>(graph: &'a Graph<'a>, monitor: &Object<'a>) -> Option<
 }
 
 fn check_scrape<'a>(graph: &'a Graph<'a>, scrape: Field<'a>, interval_key: &str) -> Option<Finding> {
-    let (timeout, own) = (scrape.get("scrapeTimeout"), scrape.get(interval_key));
+    let (timeout, stated_interval) = (scrape.get("scrapeTimeout"), scrape.get(interval_key));
     let written = timeout.str()?;
-    let (at, interval) = match own.str() {
-        Some(interval) => (own, interval),
+    let (at, interval) = match stated_interval.str() {
+        Some(interval) => (stated_interval, interval),
         None => inherited_interval(graph, scrape.object)?,
     };
     if milliseconds(written)? <= milliseconds(interval).filter(|length| *length > 0)? {
@@ -78,7 +78,7 @@ fn check_scrape<'a>(graph: &'a Graph<'a>, scrape: Field<'a>, interval_key: &str)
     );
     let change = Change::replacing("scrapeTimeout", timeout, interval);
     let mut finding = Finding::error(timeout, message).because([Witness::new(at, "this gives the interval")]);
-    if own.str().is_none() {
+    if stated_interval.str().is_none() {
         finding = finding.doubting("another Prometheus, with a longer interval, may select it too");
     }
     Some(finding.proposing(change.propose(Proof::Contradiction, Strength::Agreement)))

@@ -119,7 +119,10 @@ fn every_key(map: &str, entries: &[Entry<'_>]) -> Vec<String> {
 fn glued_items(item: Field<'_>, pointer: &str, entries: &[Entry<'_>]) -> Option<Finding> {
     let (list, index) = pointer.rsplit_once('/')?;
     let list = Pointer::try_from(list.to_owned()).ok()?.get(item.object.root());
-    let index: usize = index.parse().ok().filter(|_| list.json().is_array())?;
+    if !list.json().is_array() {
+        return None;
+    }
+    let index: usize = index.parse().ok()?;
     let parts = with_lost_line_ends(entries).or_else(|| with_lost_dashes(entries))?;
     let count = parts.len();
     let first_repeat = runs(entries, |key, keys| keys.contains(key)).get(1)?.first()?.0;

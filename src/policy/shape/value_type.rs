@@ -146,7 +146,10 @@ fn unquoted(at: Field<'_>, key: &str, text: &str, wanted: Type<'_>) -> Option<Pr
 /// Three digits as `chmod` reads them, if people use such a mode. They write 0644 as 420, too, but
 /// no one gives 0420: it lets the group write what the owner cannot.
 fn as_octal_mode(digits: &str) -> Option<u32> {
-    let mode = u32::from_str_radix(digits, 8).ok().filter(|_| digits.len() == 3)?;
+    if digits.len() != 3 {
+        return None;
+    }
+    let mode = u32::from_str_radix(digits, 8).ok()?;
     let (owner, group, others) = (mode >> 6, mode >> 3 & 7, mode & 7);
     if (group | others) & !owner == 0 { Some(mode) } else { None }
 }

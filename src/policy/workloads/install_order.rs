@@ -123,18 +123,11 @@ fn unused_namespace<'a>(graph: &'a Graph<'a>) -> Option<Finding> {
     {
         return None;
     }
-    let is_alike = |used: &str| {
-        used.strip_suffix(created.name).is_some_and(|prefix| prefix.ends_with('-'))
-            || created.name.strip_suffix(used).is_some_and(|prefix| prefix.ends_with('-'))
-    };
-    let exists = |used: &str| {
-        used.starts_with("kube-")
-            || used == "default"
-            || graph.context.namespace.as_deref() == Some(used)
-            || graph.named(used).iter().any(|object| object.kind_name == "Namespace")
-    };
-    let strays =
-        rendered.filter(|object| object.namespace.is_some_and(|used| is_alike(used) && !exists(used)));
+    let strays = rendered.filter(|object| {
+        object
+            .namespace
+            .is_some_and(|used| differ_by_a_prefix(used, created.name) && !namespace_exists(graph, used))
+    });
     let stray = strays.min_by_key(|object| (object.namespace, object.kind_name, object.name))?;
     let used = stray.namespace?;
     let message = format!(
@@ -147,4 +140,16 @@ fn unused_namespace<'a>(graph: &'a Graph<'a>) -> Option<Finding> {
     Some(finding.proposing(
         change.offer("an upgrade deletes the old Namespace, and an uninstall the new one with all in it"),
     ))
+}
+
+/// As `shop-system` and `system` do.
+fn differ_by_a_prefix(one: &str, other: &str) -> bool {
+    one.strip_suffix(other).or(other.strip_suffix(one)).is_some_and(|prefix| prefix.ends_with('-'))
+}
+
+fn namespace_exists(graph: &Graph<'_>, name: &str) -> bool {
+    name.starts_with("kube-")
+        || name == "default"
+        || graph.context.namespace.as_deref() == Some(name)
+        || graph.named(name).iter().any(|object| object.kind_name == "Namespace")
 }
