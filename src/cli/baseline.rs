@@ -13,7 +13,10 @@ use crate::yaml::{OwnFile, printable};
 pub fn read(options: &Options) -> Result<Option<Baseline>> {
     let Some(path) = &options.baseline else { return Ok(None) };
     if !path.exists() {
-        bail!("the baseline {} does not exist; `kubemend check --update-baseline` writes it", path.display());
+        bail!(
+            "the baseline {0} does not exist; `kubemend check --baseline {0} --update-baseline` writes it",
+            path.display()
+        );
     }
     let file = OwnFile::with_limit(&path.display().to_string(), files::read(path, MAX_BYTES)?, MAX_BYTES)?;
     Ok(Some(Baseline::read(&file)?))

@@ -101,7 +101,7 @@ fn keep_current(audit: &Audit<'_>, writes: bool) -> Result<(Status, Vec<String>)
         notes.push(if writes {
             format!("updated the patches of {name}")
         } else {
-            format!("the patches of {name} are stale; `kubemend patches --render --write` updates them")
+            format!("the patches of {name} are stale; --write in place of --check updates them")
         });
     }
     if notes.is_empty() && audit.failures.is_empty() {

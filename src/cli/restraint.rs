@@ -59,7 +59,7 @@ impl<'r> Restraint<'r> {
                 || !mends.get_or_init(|| self.mends_of(build, plan)).contains(&mend)
             {
                 return Some(format!(
-                    "{} builds on its file, and may not have the fault; `kubemend check --render` shows whether it has",
+                    "{} builds on its file, and may not have the fault; `kubemend check --render .` shows whether it has",
                     build.name
                 ));
             }

@@ -175,7 +175,7 @@ fn without_context(graph: &Graph<'_>, mut finding: Finding) -> Finding {
     let edits = finding.proposal.iter().flat_map(|proposal| &proposal.change.edits);
     match edits.map(|edit| &graph.objects[edit.object]).find(|edited| edited.is_context) {
         Some(other) => Finding { proposal: None, ..finding }
-            .help(format!("the cure lies in {other}, which is only context")),
+            .help(format!("change {other} yourself, as kubemend does not edit what is only context")),
         None => finding,
     }
 }

@@ -116,7 +116,8 @@ impl<'p, 'a> Exemptions<'p, 'a> {
             .find(|(_, id)| !known.clone().chain(EVERY_POLICY).any(|other| other.eq_ignore_ascii_case(id)))?;
         let message = format!("{ANNOTATION} names the unknown policy `{id}`{}", nearest(&id, known));
         Some(
-            Finding::warning(at, message).help("kubemend edits nothing in this object until the id is known"),
+            Finding::warning(at, message)
+                .help("correct the id; until then kubemend edits nothing in this object"),
         )
     }
 }

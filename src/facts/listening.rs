@@ -15,7 +15,7 @@ const UNCONFIRMED: &str = "no product's source confirms what this setting means"
 const NOT_THE_SERVER: &str = "nothing shows that these settings are for this container's own listener";
 const UNREAD: &str = "settings that are not in the render may override this one";
 const UNREAD_FLAGS: &str = "a mounted script or a variable may give the server flags that are not read";
-const UNREAD_BY_ROW: &str = "this listener also depends on something that is not read";
+const UNREAD_BY_ROW: &str = "this listener also depends on settings that kubemend does not read";
 /// No server has more in one setting, and each costs a copy of the scope.
 const MAX_ADDRESSES: usize = 16;
 
@@ -212,7 +212,7 @@ impl<'a> Reading<'_, 'a> {
         };
         let outcome = format!("{} {} on this port", self.product.name, subject.wording(holds));
         let mut witness = match grounds.setting {
-            Some(setting) => Witness::new(setting.at, format!("by {}, {outcome}", setting.name)),
+            Some(setting) => Witness::new(setting.at, format!("{outcome}, going by {}", setting.name)),
             None => Witness::new(listener.origin.at, outcome),
         };
         // What is said of a port is no surer than the port.

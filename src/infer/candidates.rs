@@ -214,7 +214,7 @@ pub fn settle_rivals<'a, T: PartialEq, Asked: PartialEq>(
     for ((_, _, guess), rival) in guesses.into_iter().zip(rivals) {
         match rival {
             Some(at) => {
-                let witness = Witness::new(at, "this reference has as good a claim to the only candidate");
+                let witness = Witness::new(at, "this may just as well mean the only one that fits");
                 settled.push(Guess::None(vec![witness]));
             }
             None => settled.push(guess),

@@ -46,13 +46,13 @@ impl fmt::Display for Veto {
             Self::CrossesTls => "one end speaks TLS, and the other does not",
             Self::Loopback => "this listener is bound to localhost",
             Self::HeadlessBehindWebhook => "the API server cannot call a headless Service",
-            Self::MissesWebhookPort => "this Service leads past the pod's webhook port",
+            Self::MissesWebhookPort => "this Service does not target the pod's webhook port",
             Self::Untrusted => "this Service's pods serve a certificate that the caller does not trust",
-            Self::NamedForOtherScheme => "this port is named for the other scheme",
+            Self::NamedForOtherScheme => "this port is named for the other one of HTTP and HTTPS",
             Self::ServedElsewhere => "the pod has this other port, which is named for that",
             Self::NoSignOfMetrics => "nothing shows that this port serves metrics",
             Self::LacksMember => "this lacks the keys that are asked for",
-            Self::Claimed => "this reference already has a claim on the candidate",
+            Self::Claimed => "this already uses the one that would fit",
             Self::OnlySignsAuthorities => "that Issuer only signs this CA",
         })
     }
@@ -82,12 +82,12 @@ impl Doubt {
     pub fn risk(self) -> &'static str {
         match self {
             Self::MadeByOperator => "an operator may make the target, for a custom resource with a like name",
-            Self::MadeByWorkload => "a workload is told this name, and may create the target",
+            Self::MadeByWorkload => "a workload's settings mention this name, so it may create the object",
             Self::MadeByUser => "what it names may be something that you create yourself",
             Self::FilledByController => "a controller may fill the empty Secret that is named now",
             Self::Optional => "the reference is optional, so its target may be left out on purpose",
             Self::LeavesNamespace => "the reference may mean to leave its namespace",
-            Self::Stranger => "nothing but its name ties the candidate to this release",
+            Self::Stranger => "nothing but its name ties the new target to this release",
             Self::Headless => "a headless Service usually stands beside the one that was meant",
             Self::RootElsewhere => "the named Certificate may be a root outside the render",
             Self::OtherWord => "one word of the name differs, so it may be for another account or feature",

@@ -71,7 +71,7 @@ impl Policy {
     pub fn of_rows(id: &str, source: &str) -> Self {
         let description = Description::new(
             id.to_owned(),
-            "A reference that your own rows describe leads nowhere.".to_owned(),
+            "A reference that your policy files describe leads nowhere.".to_owned(),
         );
         let description = Description { explanation: format!("Source: {source}"), ..description };
         Self::new(description, Rule::BuiltIn(&[]))

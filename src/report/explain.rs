@@ -38,7 +38,7 @@ fn settings_for(what: &str, keys: &[Key]) -> Option<String> {
 pub fn product(product: &Product) -> String {
     let mut text = format!("## {}\n\nSource: {}\n", printable(&product.name), printable(&product.source));
     if !product.confirmed {
-        text.push_str("\nNo source confirms this row, so a repair that rests on it is unsafe.\n");
+        text.push_str("\nNo source confirms these facts, so a repair that rests on them is unsafe.\n");
     }
     for row in product.listeners.iter() {
         let defaults: Vec<String> = row.default_port.iter().map(u16::to_string).collect();
@@ -73,7 +73,7 @@ pub fn product(product: &Product) -> String {
         );
     }
     if product.replica_ca.is_some() {
-        text.push_str("\nEach of its replicas mints a CA: see `kubemend explain webhook-replica-ca`.\n");
+        text.push_str("\nEach of its replicas generates a CA: see `kubemend explain webhook-replica-ca`.\n");
     }
     if product.installed.is_some() || product.replica_ca.is_some() {
         let _ = writeln!(

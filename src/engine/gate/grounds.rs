@@ -100,7 +100,7 @@ fn target_will_exist(proposal: &Proposal) -> Answer {
             "the new target is not in the render; an operator may make it",
         ),
         TargetOrigin::Unconfirmed => {
-            Err(Objection::Doubt("the row that says who makes the new target is unconfirmed"))
+            Err(Objection::Doubt("no source confirms that an operator makes the new target"))
         }
     }
 }

@@ -77,7 +77,7 @@ fn check_server<'a>(
     }
     let at = pod.owner.spec().get("replicas");
     let message = format!(
-        "each of the {} replicas mints a CA of its own, so webhook calls fail whenever they reach an untrusted one",
+        "each of the {} replicas generates a CA of its own, so webhook calls fail whenever they reach an untrusted one",
         at.json()
     );
     let finding = Finding::error(at, message).because(witnesses);

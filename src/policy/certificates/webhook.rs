@@ -59,10 +59,13 @@ fn signed_for_another<'a>(graph: &'a Graph<'a>, call: &Call<'a>) -> Option<Findi
         service.object
     );
     let finding = Finding::error(call.reference().get("name"), message).because([signed.witness.clone()]);
-    Some(
-        finding
-            .help("give the server this Service's DNS name, by the setting that `explain` shows for its row"),
-    )
+    let help = match signed.witness.product {
+        Some(product) => {
+            format!("give the server this Service's DNS name; `kubemend explain {product}` names the setting")
+        }
+        None => "give the server this Service's DNS name".to_owned(),
+    };
+    Some(finding.help(help))
 }
 
 fn lacks_name<'a>(call: &Call<'a>, certificate: Field<'a>, host: &str) -> Finding {

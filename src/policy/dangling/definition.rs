@@ -22,5 +22,6 @@ pub fn finding(link: &Link<'_>) -> Option<Finding> {
         _ => (format!("no {kinds} defines the {noun} {name}"), "these are defined".to_owned()),
     };
     let witness = definition.first_list.map(|list| Witness::new(list, says));
-    Some(Finding::warning(definition.field, message).because(witness))
+    let help = format!("correct the name, or add the {noun} to a {kinds}");
+    Some(Finding::warning(definition.field, message).because(witness).help(help))
 }

@@ -26,6 +26,7 @@ pub fn findings<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>) -> Vec<Finding> {
     let proof = if row.of == Members::Volumes { Proof::Refused } else { Proof::ClosedReference };
     let grounds = Grounds::new(proof, link.row.stakes);
     let what = format!("the {}", row.noun());
+    let by_hand = format!("correct the name, or add {what} to {owner}");
     let mut findings = Vec::new();
     for (member, guess) in dangling.iter().zip(settle_rivals(guesses.collect())) {
         let is_its_key = is_written_to
@@ -38,7 +39,7 @@ pub fn findings<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>) -> Vec<Finding> {
         let message =
             format!("{} names {what} {}, which {owner} lacks", subject(link), Value::from(member.wanted));
         let finding = Finding::error(member.field, message);
-        let finding = conclude(link, finding, guess, grounds, |choice| {
+        let finding = conclude(link, finding, guess, grounds, &by_hand, |choice| {
             Ok(Change::replacing(&what, member.field, choice.meant))
         });
         findings.push(if is_written_to {

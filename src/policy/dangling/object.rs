@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::rename::{as_written, rename};
 use super::stray;
-use super::verdict::{Grounds, conclude, subject};
+use super::verdict::{Grounds, conclude, name_help, subject};
 use crate::api::fields::Stakes;
 use crate::facts::Witness;
 use crate::finding::{Finding, Proof, Severity, TargetOrigin};
@@ -99,7 +99,14 @@ fn finding<'a>(
         Some(_) => TargetOrigin::Unconfirmed,
     };
     let grounds = Grounds { proof, stakes: link.row.stakes, origin };
-    Some(conclude(link, finding, guess, grounds, |choice| rename(graph, link, named, choice.meant)))
+    let by_hand = if named.lacks_namespace {
+        "add the namespace".to_owned()
+    } else if link.targets.is_empty() {
+        name_help(graph, named.kind)
+    } else {
+        format!("correct the name, or fill the {}", named.kind)
+    };
+    Some(conclude(link, finding, guess, grounds, &by_hand, |choice| rename(graph, link, named, choice.meant)))
 }
 
 /// A namespace with nothing of the kind may get it from outside the repository, as from Terraform.

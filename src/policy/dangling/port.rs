@@ -13,6 +13,7 @@ use crate::infer::{Guess, settle_rivals};
 use crate::kube::ObjectId;
 use crate::links::{Graph, Link, PortLink, Speaks, State};
 use crate::policy::probes::probed::Probed;
+use crate::yaml::steps;
 
 type Dangling<'a> = (&'a Link<'a>, &'a PortLink<'a>);
 /// A policy, a target, and for a probe or annotation its own index.
@@ -70,7 +71,14 @@ fn finding<'a>(
         .because(worked.map(|earlier| Witness::new(earlier.field, "it resolves in the installed render")));
     let proof = if is_closed { Proof::ClosedReference } else { Proof::UndeclaredPort };
     let grounds = Grounds::new(proof, link.row.port_stakes());
-    Some(conclude(link, finding, guess, grounds, |choice| match probed {
+    let by_hand = if probed.is_some() {
+        "name a port of the container, or give the number that it listens on"
+    } else if is_fatal {
+        "correct the port, or add it to the target"
+    } else {
+        "correct the port, add it to the target, or drop this entry if its feature is off"
+    };
+    Some(conclude(link, finding, guess, grounds, by_hand, |choice| match probed {
         Some(probed) => probed.move_to(graph, choice.meant.number),
         None => port_edit::aim_at(link, port, &choice.meant),
     }))
@@ -109,7 +117,14 @@ fn is_scraped_by_another<'a>(graph: &'a Graph<'a>, link: &Link<'a>, target: Targ
 }
 
 fn message(link: &Link<'_>, port: &PortLink<'_>, probed: Option<Probed<'_>>) -> String {
-    let subject = probed.map_or_else(|| subject(link), Probed::subject);
+    let pointer = port.field.place().pointer;
+    let subject = match (probed, pointer.rsplit_once("/metadata/annotations")) {
+        (Some(probed), _) => probed.subject(),
+        (None, Some((_, key))) => {
+            format!("the annotation {} of {}", steps(key).next().unwrap_or_default(), subject(link))
+        }
+        (None, None) => subject(link),
+    };
     let owner = match (link.selected(), link.target()) {
         _ if probed.is_some() => "that container".to_owned(),
         (Some(selected), _) if selected.kind == "Pod" => "any selected pod".to_owned(),

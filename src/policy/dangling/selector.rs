@@ -1,7 +1,7 @@
 //! A selector that picks nothing, or nothing that it could scrape.
 
 use super::reselect::reselect;
-use super::verdict::{Grounds, conclude, nowhere, subject};
+use super::verdict::{Grounds, SELECTOR_HELP, conclude, nowhere, subject};
 use crate::facts::{Target, Witness};
 use crate::finding::{Finding, Proof, Severity};
 use crate::infer::{Guess, selector};
@@ -21,7 +21,11 @@ pub fn finding<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>, selected: &'a Selec
             || graph.context.is_complete && !selector::may_select_unseen(graph, selected));
     let Some(guess) = selector::guess(graph, link, selected) else {
         let message = format!("{} selects no pod, unless one gets its labels at run time", subject(link));
-        return if is_proved { Some(Finding::warning(selected.field, message)) } else { None };
+        return if is_proved {
+            Some(Finding::warning(selected.field, message).help(SELECTOR_HELP))
+        } else {
+            None
+        };
     };
     let noun = if selected.kind == "Pod" { "pod" } else { selected.kind };
     if guess.choice().is_none()
@@ -48,9 +52,11 @@ pub fn finding<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>, selected: &'a Selec
     let severity = if is_proved { Severity::Error } else { Severity::Warning };
     let finding = Finding::new(severity, selected.field, message).because(
         picked_before
-            .map(|picked| Witness::new(picked.name_field(), "it picks this in the installed render")),
+            .map(|picked| Witness::new(picked.name_field(), "it selects this in the installed render")),
     );
-    Some(conclude(link, finding, guess, grounds, |choice| reselect(graph, link, selected, choice.meant)))
+    Some(conclude(link, finding, guess, grounds, SELECTOR_HELP, |choice| {
+        reselect(graph, link, selected, choice.meant)
+    }))
 }
 
 /// A ServiceMonitor has the labels of a workload's pods, and no Service leads to those.

@@ -6,6 +6,7 @@ use crate::api::fields::Stakes;
 use crate::finding::{Aim, Change, Finding, Proof, Proposal, Severity, TargetOrigin};
 use crate::infer::{Choice, Guess, Strength};
 use crate::links::{Graph, Link, Trait};
+use crate::yaml::steps;
 
 /// What is known of a dangling reference, beside the guess at what it meant.
 #[derive(Clone, Copy)]
@@ -22,15 +23,40 @@ impl Grounds {
     }
 }
 
-/// Such as `the Ingress`, or `container "web"`.
+/// What holds the reference: `the Ingress`, `container "web"`, or `an anti-affinity term of the Deployment`.
 pub fn subject(link: &Link<'_>) -> String {
-    if link.row.from.part == Some(Trait::Container)
-        && let Some(name) = link.container_name()
-    {
-        return format!("container \"{name}\"");
+    let holder = match link.container_name() {
+        Some(name) if link.row.from.part == Some(Trait::Container) => format!("container \"{name}\""),
+        _ => format!("the {}", link.from().kind_name),
+    };
+    match part_of_pod(link) {
+        Some(part) => format!("{part} of {holder}"),
+        None => holder,
     }
-    format!("the {}", link.from().kind_name)
 }
+
+/// A workload has a selector and ports of its own, which these parts must not be taken for.
+fn part_of_pod(link: &Link<'_>) -> Option<&'static str> {
+    link.row.from.part?;
+    steps(&link.at.place().pointer).find_map(|step| match step.as_str() {
+        "podAntiAffinity" => Some("an anti-affinity term"),
+        "podAffinity" => Some("an affinity term"),
+        "topologySpreadConstraints" => Some("a topology spread constraint"),
+        "lifecycle" => Some("a lifecycle hook"),
+        _ => None,
+    })
+}
+
+/// What the user can do about a name that no object has.
+pub fn name_help(graph: &Graph<'_>, kind: &str) -> String {
+    if graph.context.is_complete {
+        format!("correct the name, or create the {kind}")
+    } else {
+        format!("correct the name, create the {kind}, or pass it with --context if it exists elsewhere")
+    }
+}
+
+pub const SELECTOR_HELP: &str = "make the selector match the labels of what it is meant for";
 
 /// How to say that a target is absent.
 pub fn nowhere(graph: &Graph<'_>) -> &'static str {
@@ -41,21 +67,28 @@ pub fn of_usual_absence(graph: &Graph<'_>, link: &Link<'_>) -> Option<Finding> {
     if !graph.context.is_complete {
         return None;
     }
-    let (at, what) = if let Some(named) = link.named() {
-        (named.field, format!("names the {} {}, which does not exist", named.kind, Value::from(named.name)))
-    } else {
-        let selected = link.selected()?;
-        (selected.field, format!("has a selector that picks no {}", selected.kind))
-    };
-    Some(Finding::warning(at, format!("{} {what}", subject(link))))
+    if let Some(named) = link.named() {
+        let message = format!(
+            "{} names the {} {}, which does not exist",
+            subject(link),
+            named.kind,
+            Value::from(named.name)
+        );
+        return Some(Finding::warning(named.field, message).help(name_help(graph, named.kind)));
+    }
+    let selected = link.selected()?;
+    let message = format!("{} has a selector that picks no {}", subject(link), selected.kind);
+    Some(Finding::warning(selected.field, message).help(SELECTOR_HELP))
 }
 
 /// `mend` gives the edits that aim the reference at a choice, or what the user must do instead.
+/// `by_hand` is what the user can do where the guess has no choice.
 pub fn conclude<'a, T>(
     link: &Link<'a>,
     mut finding: Finding,
     guess: Guess<'a, T>,
     grounds: Grounds,
+    by_hand: &str,
     mend: impl FnOnce(&Choice<'a, T>) -> Result<Change, String>,
 ) -> Finding {
     match guess {
@@ -72,14 +105,14 @@ pub fn conclude<'a, T>(
             finding.based_on(choice.strength).because(choice.witnesses).or_help(proposal)
         }
         Guess::Several(witnesses) => {
-            finding.because(witnesses).help("several candidates fit equally well, so the choice is yours")
+            finding.because(witnesses).help("several candidates fit equally well, so choose one yourself")
         }
         Guess::None(witnesses) if witnesses.is_empty() => {
-            finding.help("nothing in the render shows what was meant")
+            finding.help(format!("nothing in the render shows what was meant; {by_hand}"))
         }
-        Guess::None(witnesses) => finding
-            .because(witnesses)
-            .help("what remains has another use, so this probably belongs to a feature that is off"),
+        Guess::None(witnesses) => {
+            finding.because(witnesses).help(format!("nothing else in the render fits; {by_hand}"))
+        }
     }
 }
 

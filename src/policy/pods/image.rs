@@ -66,6 +66,6 @@ fn advice(image: &str) -> &'static str {
     } else if image.ends_with([':', '@']) {
         "set the chart's value for the tag"
     } else {
-        "write [HOST/]NAME[:TAG][@DIGEST], with the name in lower case and a tag of letters, digits, `_`, `.` and `-`"
+        "write it as in example.com/shop/web:1.2, with the name in lower case and a tag of letters, digits, `_`, `.` and `-`"
     }
 }

@@ -81,7 +81,7 @@ impl<'a> ClientCall<'a> {
             let risk = "like the kubelet's own probes, it does not verify the certificate";
             return Some(finding.proposing(change.offer(risk)));
         }
-        Some(finding.help("the render does not determine the client's TLS flags"))
+        Some(finding.help("set the client's TLS flags yourself, as the render does not determine them"))
     }
 
     /// It calls a product's default port, which a setting has moved or switched off.

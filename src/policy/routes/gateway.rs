@@ -41,7 +41,9 @@ fn lacks_grant<'a>(graph: &'a Graph<'a>, link: &Link<'a>, kind: &str) -> Option<
         link.from().kind_name,
         named.name
     );
-    Some(Finding::new(severity, named.field, message).help("only that namespace's owner can grant it"))
+    let help =
+        format!("add a ReferenceGrant to \"{to}\" that admits {}s from \"{from}\"", link.from().kind_name);
+    Some(Finding::new(severity, named.field, message).help(help))
 }
 
 /// A route whose parents are Services needs no grant, as it only redirects its own callers (GEP-1294).
@@ -72,14 +74,26 @@ fn fails_to_attach<'a>(graph: &'a Graph<'a>, link: &Link<'a>) -> Option<Finding>
     listeners.retain(|listener| section.is_none() || listener.get("name").str() == section);
     let witness = Witness::new(*listeners.first()?, "this is the listener");
     listeners.retain(|listener| port.port_number().is_none() || listener.get("port").json() == port.json());
-    let (at, fault) = if listeners.is_empty() {
-        (port, format!("has no such listener on port {}", port.json()))
+    let (at, fault, help) = if listeners.is_empty() {
+        (
+            port,
+            format!("has no such listener on port {}", port.json()),
+            "name a listener's port, or drop `port`",
+        )
     } else if crossing(graph, link).is_some() && listeners.into_iter().all(keeps_to_its_namespace) {
-        (link.named()?.field, "admits only the routes of its own namespace".to_owned())
+        (
+            link.named()?.field,
+            "admits only the routes of its own namespace".to_owned(),
+            "admit this namespace in the listener's allowedRoutes, or move the route to the Gateway's",
+        )
     } else {
         return None;
     };
-    Some(Finding::error(at, format!("the route does not attach, as {gateway} {fault}")).because([witness]))
+    Some(
+        Finding::error(at, format!("the route does not attach, as {gateway} {fault}"))
+            .because([witness])
+            .help(help),
+    )
 }
 
 fn keeps_to_its_namespace(listener: Field<'_>) -> bool {

@@ -23,7 +23,8 @@ pub fn check_subsets<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         let mut of_the_rule = graph.links_from(subset.from()).iter();
         if let Some(service) = of_the_rule.find_map(|link| link.target()?.service()) {
             let message = format!("the subset has none of the pods of {}", service.object);
-            findings.push(Finding::warning(subset.at, message));
+            let help = "give the subset labels that some of those pods have, or drop it";
+            findings.push(Finding::warning(subset.at, message).help(help));
         }
     }
     findings
@@ -40,7 +41,8 @@ pub fn check_ports<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
             let witness =
                 service.map(|service| Witness::new(service.object.name_field(), "this selects those pods"));
             let message = format!("no Service of the gateway's pods has the port {wanted}");
-            findings.push(Finding::warning(port.field, message).because(witness));
+            let help = "add the port to the gateway's Service, or use one that it has";
+            findings.push(Finding::warning(port.field, message).because(witness).help(help));
         }
     }
     findings
@@ -59,7 +61,8 @@ fn unserved_hosts<'a>(graph: &'a Graph<'a>, link: &Link<'a>) -> Option<Finding> 
         }
     }
     let finding = Finding::warning(hosts, format!("{gateway} serves none of the VirtualService's hosts"));
-    Some(finding.because([Witness::new(servers, "these are its hosts")]))
+    let help = "add the host to a server of the Gateway, or name another Gateway";
+    Some(finding.because([Witness::new(servers, "these are its hosts")]).help(help))
 }
 
 /// Whether an entry of a Gateway's `hosts`, such as `shop/*.example.com`, may admit a route's host.

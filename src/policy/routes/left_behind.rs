@@ -93,7 +93,7 @@ fn bound_to_loopback<'a>(graph: &'a Graph<'a>, pod: &'a Pod<'a>, listener: &List
     )
     .because([listener.origin.clone()])
     .because(callers(graph, pod, listener.port))
-    .help("have the listener bind the pod's address, which exposes it, or drop what leads there")
+    .help("have the server listen on 0.0.0.0, which exposes the port, or drop what calls it")
 }
 
 /// The declared port has kept the product's default. To move it takes all along that names it.

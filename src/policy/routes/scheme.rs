@@ -57,7 +57,9 @@ fn check_link<'a>(graph: &'a Graph<'a>, link: &'a Link<'a>) -> Option<Finding> {
         let tls = facts.find(|tls| tls.holds)?;
         let message = format!("the {route} speaks plain text to a Service of which some pods speak TLS");
         return Some(
-            Finding::warning(at, message).because([tls.witness]).help("have all of its pods speak the same"),
+            Finding::warning(at, message)
+                .because([tls.witness])
+                .help("turn TLS on for all of its pods, or for none"),
         );
     };
     let finding = Finding::error(at, format!("the {route} speaks plain text to a port that speaks TLS"))

@@ -36,7 +36,7 @@ fn check_ingress<'a>(ingress: &'a Object<'a>) -> Option<Finding> {
     let finding = Finding::warning(host, format!("the TLS host {} is in no rule", host.json()))
         .because([Witness::new(meant, "this host gets the controller's default certificate")]);
     if unrouted.len() > 1 || unsecured.iter().any(|other| other.json() != meant.json()) {
-        return Some(finding.help("several hosts fit equally well, so the choice is yours"));
+        return Some(finding.help("several hosts fit equally well, so choose one yourself"));
     }
     let change = Change::replacing("the TLS host", host, meant.json().to_json());
     Some(

@@ -43,7 +43,7 @@ fn wrong_scheme<'a>(graph: &'a Graph<'a>, endpoint: Endpoint<'a>, tls: Option<Fa
     if tls.holds {
         let needs = still_needs(graph, endpoint);
         if !needs.is_empty() {
-            change = change.noting(format!("Over TLS, the scrape also needs {}.", needs.join("; ")));
+            change = change.noting(format!("Over TLS, the scrape also needs: {}.", needs.join("; ")));
         }
         let finding = Finding::error(scheme, "the endpoint scrapes a TLS port over plain HTTP");
         return Some(

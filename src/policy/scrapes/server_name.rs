@@ -143,9 +143,9 @@ impl<'a> Scrape<'a> {
     }
 
     fn mend(&self, certificates: &[ServerCertificate<'a>]) -> Result<Proposal, String> {
-        let name = self
-            .covered_name(certificates)
-            .ok_or("no DNS name is common to the certificates behind this endpoint")?;
+        let name = self.covered_name(certificates).ok_or(
+            "give the certificates behind this endpoint a DNS name in common, and set serverName to it",
+        )?;
         let mut summary = format!("the scrape now verifies the name \"{name}\"");
         let mut tls = json!({"serverName": name});
         let ca = if self.has_ca() { None } else { self.ca_reference(&certificates[0]) };

@@ -26,7 +26,7 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
                 change.offer("the field that would give it a use may have been forgotten")
             }));
         } else {
-            findings.push(finding.help("either may be what was meant, so the choice is yours"));
+            findings.push(finding.help("either may be what was meant, so change or drop one yourself"));
         }
     }
     findings

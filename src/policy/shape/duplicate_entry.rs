@@ -36,7 +36,11 @@ fn repeated_entry<'a>(first: Field<'a>, again: Field<'a>, key: &str, list_keys: 
         return None;
     }
     let is_rejected = is_always_rejected(again, key);
-    let message = format!("{key} has {name} twice");
+    let message = if name.is_null() && !list_keys.is_empty() {
+        format!("{key} has two entries with the same {}", list_keys.join(" and "))
+    } else {
+        format!("{key} has {name} twice")
+    };
     let finding = if is_rejected { Finding::error(again, message) } else { Finding::warning(again, message) };
     let finding = finding.because([Witness::new(first, "this is the first")]);
     if is_equal {
@@ -53,7 +57,7 @@ fn repeated_entry<'a>(first: Field<'a>, again: Field<'a>, key: &str, list_keys: 
             finding.proposing(change.noting("The last is the one that counts.").offer(LOST_ON_UPGRADE)),
         );
     }
-    Some(finding.help("the two differ, so the choice is yours"))
+    Some(finding.help("the two differ, so keep the one that was meant"))
 }
 
 /// The other repeats are refused only by server-side apply.
@@ -86,5 +90,5 @@ fn repeated_object<'a>(graph: &Graph<'a>, object: &'a Object<'a>) -> Option<Find
     let how = if is_equal { "" } else { ", and the two differ" };
     let finding = Finding::warning(object.name_field(), format!("the render has {object} twice{how}"))
         .because([Witness::new(first.name_field(), "this is the first")]);
-    Some(finding.help("an install fails on the second, or it replaces the first"))
+    Some(finding.help("drop or rename one, as an install fails on the second or lets it replace the first"))
 }

@@ -41,7 +41,7 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         findings.push(match cure {
             Ok(change) => finding.proposing(change.propose(Proof::Refused, Strength::Misplaced)),
             Err(Some(help)) => finding.help(help),
-            Err(None) => finding,
+            Err(None) => refused::by_hand(finding, "correct it"),
         });
     }
     findings
@@ -65,7 +65,7 @@ fn in_the_right_case(refusal: &Refusal<'_>, written: &str, values: &[&str]) -> C
             nearest = Some((slips, value));
         }
     }
-    Err(nearest.map(|(_, value)| format!("\"{value}\" is the nearest")))
+    Err(nearest.map(|(_, value)| format!("did you mean \"{value}\"?")))
 }
 
 /// `128MiB` and `128mi` can only be `128Mi`. `2GB` may be `2G` or `2Gi`.

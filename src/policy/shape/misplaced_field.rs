@@ -86,7 +86,7 @@ fn ingress_of_the_old_shape<'a>(object: &'a Object<'a>) -> Option<Finding> {
                 .based_on(Strength::Misplaced)
                 .proposing(change.propose(Proof::Refused, Strength::Misplaced))
         }
-        Err(obstacle) => finding.help(obstacle),
+        Err(obstacle) => finding.help(format!("convert it by hand, as {obstacle}")),
     })
 }
 
@@ -171,7 +171,7 @@ fn unknown<'a>(
         },
         _ => Finding::warning(at, message)
             .because(homes.iter().map(|home| Witness::new(home.map, "it would fit here")))
-            .help("several places fit equally well, so the choice is yours"),
+            .help("several places fit equally well, so choose one yourself"),
     })
 }
 
@@ -302,7 +302,7 @@ fn moved<'a>(finding: Finding, at: Field<'a>, key: &str, home: Home<'a>, is_need
     }
     if there.exists() {
         let finding = finding.because([Witness::new(there, "this is the one that counts")]);
-        return finding.doubting("the two differ").help("the two differ, so the choice is yours");
+        return finding.doubting("the two differ").help("the two differ, so keep the one that was meant");
     }
     let summary = if name == key {
         let path = map.place().pointer;
@@ -337,7 +337,8 @@ fn is_needed<'a>(home: Home<'a>, surroundings: &Surroundings<'a>) -> bool {
 /// A field with no place. It may be newer than our table, unless it is a chart's switch or another kind's.
 fn stray(finding: Finding, at: Field<'_>, key: &str) -> Finding {
     if !Schema::is_built_in(at.object) {
-        return finding.help("its CRD does not have it, so the API server drops or rejects it");
+        return finding
+            .help("remove it or update the CRD, which does not have it; the API server drops or rejects it");
     }
     let change = Change::new(format!("{key} is gone, as the API server drops or rejects it"), at.remove());
     if key == "enabled" && at.is_true() {
@@ -354,7 +355,7 @@ fn stray(finding: Finding, at: Field<'_>, key: &str) -> Finding {
         let risk = "another kind has it, but a newer Kubernetes may have it here too";
         return finding.based_on(Strength::Likeness).proposing(change.offer(risk));
     }
-    finding.help("unless your Kubernetes is newer than kubemend's table, the API server drops or rejects it")
+    finding.help("remove it, as the API server drops or rejects it, unless your Kubernetes is newer than kubemend's schemas")
 }
 
 fn has_field_at(kind: Schema<'_>, pointer: &str) -> bool {

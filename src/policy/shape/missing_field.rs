@@ -23,7 +23,7 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         let finding = refused::finding(graph, refusal);
         findings.push(match with_the_only_value(refusal) {
             Some(change) => finding.proposing(change.propose(Proof::Refused, Strength::Misplaced)),
-            None => finding,
+            None => refused::by_hand(finding, "set it"),
         });
     }
     findings

@@ -61,7 +61,7 @@ fn invalid_on_container<'a>(
     let new = tidied(old, LONGEST_ON_A_CONTAINER);
     let mut other_names = pod.ports().filter_map(|other| other.name).filter(|name| *name != old);
     if flaw(&new).is_some() || other_names.any(|name| tidied(name, LONGEST_ON_A_CONTAINER) == new) {
-        return Some(finding.help("no shorter name of it is free, so the choice is yours"));
+        return Some(finding.help("its shortened names are taken, so choose another yourself"));
     }
     let mut fields = vec![at];
     for field in callers(graph, pod, container, port) {
@@ -117,7 +117,10 @@ fn on_service<'a>(service: &Service<'a>, port: &ServicePort<'a>) -> Option<Findi
     let target = port.at.get("targetPort");
     let name = port.target.name().filter(|name| !service.object.awaits_a_value_in(name))?;
     let message = format!("the targetPort {} {}", target.json(), flaw(name)?);
-    Some(Finding::error(target, message).help("no pod can have a port of that name"))
+    Some(
+        Finding::error(target, message)
+            .help("no pod can have a port of that name, so give the container port's name or number"),
+    )
 }
 
 fn invalid_on_service<'a>(service: &Service<'a>, at: Field<'a>, name: &str) -> Finding {

@@ -41,3 +41,12 @@ pub fn finding(graph: &Graph<'_>, refusal: &Refusal<'_>) -> Finding {
         _ => Finding::error(refusal.at, message),
     }
 }
+
+/// What the user can do where there is no repair. `action` is as in "add the field".
+pub fn by_hand(finding: Finding, action: &str) -> Finding {
+    let mut help = format!("{action} in the manifest, or in the chart's values or template");
+    if finding.doubt.is_some() {
+        help += "; if the cluster is newer, pass --assume kubernetes=VERSION";
+    }
+    finding.help(help)
+}

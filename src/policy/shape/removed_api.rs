@@ -23,9 +23,12 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
             row.removed_in, object.api_version
         );
         if cluster.is_none() {
-            findings.push(
-                Finding::warning(at, message).help("to have it moved, pass --assume kubernetes=VERSION"),
-            );
+            let help = match moved(object, row) {
+                Ok(_) => "to have it converted, give the cluster's version with --assume kubernetes=VERSION"
+                    .to_owned(),
+                Err(help) => help,
+            };
+            findings.push(Finding::warning(at, message).help(help));
         } else if cluster >= parse_version(&row.removed_in) {
             findings.push(Finding::error(at, message).or_help(
                 moved(object, row).map(|change| change.propose(Proof::Refused, Strength::Misplaced)),
@@ -36,14 +39,15 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
 }
 
 fn moved<'a>(object: &'a Object<'a>, row: &Removal) -> Result<Change, String> {
-    let successor = row.successor.as_deref().ok_or_else(|| row.by_hand.clone().unwrap_or_default())?;
+    let successor =
+        row.successor.as_deref().ok_or_else(|| by_hand(row.by_hand.as_deref().unwrap_or_default()))?;
     let root = object.root();
     let mut edits = root.get("apiVersion").replace(successor);
     edits.extend(root.merge(old_defaults(object, row)));
     edits.extend(row.drops.iter().flat_map(|path| path.set(root, Value::Null)));
     edits.extend(match row.reshape {
         Some(Reshape::Workload) => selector(object),
-        Some(Reshape::Ingress) => ingress::converted(object.spec())?,
+        Some(Reshape::Ingress) => ingress::converted(object.spec()).map_err(by_hand)?,
         Some(Reshape::Budget) => without_empty_selector(object.spec().get("selector")),
         None => Vec::new(),
     });
@@ -52,6 +56,10 @@ fn moved<'a>(object: &'a Object<'a>, row: &Removal) -> Result<Change, String> {
         None => format!("the apiVersion is now {successor}, with the defaults of {}", object.api_version),
     };
     Ok(Change { risk: risk(object, row, successor), ..Change::new(summary, edits) })
+}
+
+fn by_hand(reason: &str) -> String {
+    format!("migrate it by hand: {reason}")
 }
 
 fn risk<'a>(object: &'a Object<'a>, row: &Removal, successor: &str) -> Option<String> {

@@ -79,8 +79,10 @@ fn glued_objects(root: Field<'_>, entries: &[Entry<'_>]) -> Option<Finding> {
     lost.iter_mut().for_each(strip_separator);
     let names = Vec::from_iter(lost.iter().map(|object| Identity::of(&object.into()).to_string())).join(", ");
     let kind = root.get("kind");
-    let finding =
-        Finding::error(kind, format!("no --- stands between this object and {names}, which is lost"));
+    let finding = Finding::error(
+        kind,
+        format!("no --- stands between this object and {names}, so only this one is applied"),
+    );
     // `kubemend patches` prints the objects that a repair adds, as they are.
     if lost.iter().any(|object| object["kind"] == "Secret") {
         return Some(finding.help("put a line of --- between them"));

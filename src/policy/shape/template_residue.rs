@@ -139,7 +139,10 @@ fn check_text(at: Field<'_>, text: &str) -> Option<Finding> {
     let message = format!(
         "the value holds {left}, which a template printed for a value that it lacked or could not format"
     );
-    Some(Finding::warning(at, message).help("set that value of the chart"))
+    Some(
+        Finding::warning(at, message)
+            .help("set the chart value that the template prints here, or correct the template"),
+    )
 }
 
 /// Whether this policy has a repair for a text.
@@ -173,7 +176,8 @@ fn rid_of(at: Field<'_>, fault: &str, new: String) -> Finding {
         || path.to_ascii_lowercase().contains("label")
         || path.contains("selector")
     {
-        return finding;
+        return finding
+            .help("correct the template; kubemend leaves names and labels alone, as others refer to them");
     }
     finding.proposing(
         Change::new(format!("the value is rid of {fault}"), at.replace(new))

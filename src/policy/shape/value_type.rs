@@ -23,7 +23,7 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
         let finding = Finding::error(at, message);
         findings.push(match cure(at, key, wanted) {
             Some(cure) => finding.proposing(cure),
-            None => finding.help("the render does not show which value was meant"),
+            None => finding.help("write it as that type; the render does not show which value was meant"),
         });
     }
     findings

@@ -39,5 +39,9 @@ fn misses_its_namesake<'a>(graph: &'a Graph<'a>, link: &Link<'a>) -> Option<Find
     let message =
         format!("the budget selects the pods of {}, and not those of {namesake}", pods(link).next()?.owner);
     let finding = Finding::warning(link.selected()?.field, message);
-    Some(finding.because([Witness::new(namesake.name_field(), "this has the budget's own name")]))
+    Some(
+        finding
+            .because([Witness::new(namesake.name_field(), "this has the budget's own name")])
+            .help(format!("select the pods of {namesake}, or rename the budget if it is right as it is")),
+    )
 }

@@ -57,7 +57,7 @@ fn needs_a_later_hook<'a>(graph: &'a Graph<'a>, link: &Link<'a>) -> Option<Findi
     );
     let finding = Finding::warning(named.field, message)
         .because([Witness::new(hook.annotation(HOOK), "this comes too late")]);
-    Some(finding.help("make it a plain object of the release"))
+    Some(finding.help("drop its helm.sh/hook annotation, so that Helm creates it with the rest"))
 }
 
 fn runs_before_install<'a>(object: &'a Object<'a>) -> bool {
@@ -102,7 +102,7 @@ fn late_need<'a>(graph: &'a Graph<'a>, link: &Link<'a>) -> Option<Finding> {
         return None;
     }
     let message = format!("this pre-install hook needs {needed}, which Helm creates after it");
-    let says = if needed.is_hook() { "this hook comes later" } else { "this is no hook" };
+    let says = if needed.is_hook() { "this hook comes later" } else { "this is not a hook" };
     let finding = Finding::warning(named.field, message).because([Witness::new(needed.name_field(), says)]);
     let is_another_events_hook = needed.is_hook() && !runs_before_install(needed);
     if !matches!(needed.kind, Kind::ConfigMap | Kind::Secret) || is_another_events_hook {

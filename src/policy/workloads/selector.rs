@@ -92,7 +92,7 @@ fn misses_its_pods<'a>(graph: &'a Graph<'a>, workload: &Workload<'a>) -> Option<
     let mut relabelled = wanted.clone();
     relabelled.pairs.extend(pod.labels.keeping(|key| wanted.get(key).is_none()).pairs);
     if !selector.matches(&relabelled) {
-        return Some(finding.help("its matchExpressions do not hold for the pods"));
+        return Some(finding.help("change its matchExpressions, or the pods' labels, so that they agree"));
     }
     let relabel = Change::new(
         "the pods now have the labels that the selector asks for",
@@ -153,7 +153,7 @@ fn claim_holds_a_version(template: Field<'_>) -> Option<Finding> {
     let versioned = with_a_version(&Labels::of(at));
     let (key, _) = versioned.pairs.first()?;
     let message = format!(
-        "a claim template cannot change, but {key} does with each version, so the next upgrade fails"
+        "a claim template cannot change, but its label {key} changes with each version, so the next upgrade fails"
     );
     let change = Change::new(
         "the claim template no longer holds a version",
@@ -172,11 +172,12 @@ fn holds_a_version(workload: &Workload<'_>) -> Option<Finding> {
     let selected = &workload.selector.labels;
     let versioned = with_a_version(selected);
     let (key, _) = versioned.pairs.first()?;
-    let message =
-        format!("the selector cannot change, but {key} does with each version, so the next upgrade fails");
+    let message = format!(
+        "the selector cannot change, but its label {key} changes with each version, so the next upgrade fails"
+    );
     let finding = Finding::warning(workload.at.get(key), message);
     if versioned.pairs.len() == selected.pairs.len() {
-        return Some(finding);
+        return Some(finding.help("select by a label that stays the same, such as app.kubernetes.io/name"));
     }
     let edits = workload.at.merge(versioned.changes_to(&Labels::default()));
     Some(

@@ -87,5 +87,6 @@ fn unfit<'a>(graph: &'a Graph<'a>, pod: &'a Pod<'a>) -> Option<Finding> {
         Witness::new(service.object.name_field(), "the pods find each other through this one")
     });
     let finding = Finding::warning(written, format!("serviceName names {}, which {fault}", governing.object));
-    Some(finding.because(witness).help("the field cannot change once the StatefulSet exists"))
+    let help = "name a headless Service that selects these pods; if the StatefulSet is installed, it must be created anew";
+    Some(finding.because(witness).help(help))
 }
