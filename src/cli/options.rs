@@ -16,6 +16,13 @@ use crate::policy::Mode;
 use crate::system::folder::{self, Exclusion};
 use crate::yaml::OwnFile;
 
+// The headings of `--help`.
+const CLUSTER: &str = "What is known of the cluster";
+const EDITS: &str = "What is changed";
+const POLICIES: &str = "Policies";
+const REPORTS: &str = "Reports and exit status";
+const LIMITS: &str = "Limits";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FailOn {
@@ -63,49 +70,49 @@ pub struct Options {
     pub version: Option<u32>,
 
     /// The release's namespace, for objects that state none
-    #[arg(short, long, env = "KUBEMEND_NAMESPACE")]
+    #[arg(short, long, env = "KUBEMEND_NAMESPACE", help_heading = CLUSTER)]
     pub namespace: Option<String>,
 
     /// Also apply the repairs that guess or give something up
-    #[arg(long, env = "KUBEMEND_UNSAFE_FIXES", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "KUBEMEND_UNSAFE_FIXES", help_heading = EDITS, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     #[serde(alias = "unsafe-fixes")]
     pub unsafe_fixes: Option<bool>,
 
     /// What the cluster runs, such as cert-manager or prometheus-operator=0.91.0
-    #[arg(long, env = "KUBEMEND_ASSUME", value_name = "NAME[=VERSION]", value_delimiter = ',')]
+    #[arg(long, env = "KUBEMEND_ASSUME", help_heading = CLUSTER, value_name = "NAME[=VERSION]", value_delimiter = ',')]
     pub assume: Vec<String>,
 
-    /// Other releases or a dump of the cluster, as evidence only
-    #[arg(long, env = "KUBEMEND_CONTEXT", value_name = "PATH", value_delimiter = ',')]
+    /// Other releases or a dump of the cluster, to look references up in; never edited
+    #[arg(long, env = "KUBEMEND_CONTEXT", help_heading = CLUSTER, value_name = "PATH", value_delimiter = ',')]
     pub context: Vec<PathBuf>,
 
     /// The input and the context are all that there is, so a reference to nothing is an error
-    #[arg(long, env = "KUBEMEND_COMPLETE", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "KUBEMEND_COMPLETE", help_heading = CLUSTER, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub complete: Option<bool>,
 
     /// The installed render: `helm get manifest`, an older render or a dump of the cluster
-    #[arg(long, env = "KUBEMEND_PREVIOUS", value_name = "PATH")]
+    #[arg(long, env = "KUBEMEND_PREVIOUS", help_heading = CLUSTER, value_name = "PATH")]
     pub previous: Option<PathBuf>,
 
     /// A kustomization whose patches are applied before the mends
-    #[arg(long, env = "KUBEMEND_PATCHES", value_name = "FILE", value_delimiter = ',')]
+    #[arg(long, env = "KUBEMEND_PATCHES", help_heading = EDITS, value_name = "FILE", value_delimiter = ',')]
     pub patches: Vec<PathBuf>,
 
     /// Pass the render on unmended, and tell what would be done
-    #[arg(long, env = "KUBEMEND_REPORT_ONLY", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "KUBEMEND_REPORT_ONLY", help_heading = EDITS, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     #[serde(alias = "report-only")]
     pub report_only: Option<bool>,
 
     /// Run only these policies
-    #[arg(long, env = "KUBEMEND_SELECT", value_name = "POLICY", value_delimiter = ',')]
+    #[arg(long, env = "KUBEMEND_SELECT", help_heading = POLICIES, value_name = "POLICY", value_delimiter = ',')]
     pub select: Vec<String>,
 
     /// Do not run these policies
-    #[arg(long, env = "KUBEMEND_IGNORE", value_name = "POLICY", value_delimiter = ',')]
+    #[arg(long, env = "KUBEMEND_IGNORE", help_heading = POLICIES, value_name = "POLICY", value_delimiter = ',')]
     pub ignore: Vec<String>,
 
-    /// Files or folders of your own policies and rows
-    #[arg(long, env = "KUBEMEND_POLICY", value_name = "PATH", value_delimiter = ',')]
+    /// Files or folders of your own policies, references and products
+    #[arg(long, env = "KUBEMEND_POLICY", help_heading = POLICIES, value_name = "PATH", value_delimiter = ',')]
     pub policy: Vec<PathBuf>,
 
     /// The config file to use instead of the nearest .kubemend.yaml
@@ -113,34 +120,34 @@ pub struct Options {
     pub config: Option<PathBuf>,
 
     /// Also write the JSON report to this file
-    #[arg(long, env = "KUBEMEND_REPORT", value_name = "FILE")]
+    #[arg(long, env = "KUBEMEND_REPORT", help_heading = REPORTS, value_name = "FILE")]
     pub report: Option<PathBuf>,
 
     /// The file of known findings, which fail no run
-    #[arg(long, env = "KUBEMEND_BASELINE", value_name = "FILE")]
+    #[arg(long, env = "KUBEMEND_BASELINE", help_heading = REPORTS, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
 
     /// Record the policies that mended an object in its kubemend/mended annotation
-    #[arg(long, env = "KUBEMEND_ANNOTATE", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "KUBEMEND_ANNOTATE", help_heading = EDITS, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub annotate: Option<bool>,
 
     /// Exit with 1 on such a finding; the filter and `fix` count only those left unmended
-    #[arg(long, env = "KUBEMEND_FAIL_ON", value_name = "LEVEL")]
+    #[arg(long, env = "KUBEMEND_FAIL_ON", help_heading = REPORTS, value_name = "LEVEL")]
     #[serde(alias = "fail-on")]
     pub fail_on: Option<FailOn>,
 
     /// Write no comment beside a mend
-    #[arg(long, env = "KUBEMEND_NO_COMMENTS", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "KUBEMEND_NO_COMMENTS", help_heading = EDITS, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     #[serde(alias = "no-comments")]
     pub no_comments: Option<bool>,
 
     /// Pass on a document that cannot be read, instead of failing
-    #[arg(long, env = "KUBEMEND_PASS_UNREADABLE", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "KUBEMEND_PASS_UNREADABLE", help_heading = LIMITS, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     #[serde(alias = "pass-unreadable")]
     pub pass_unreadable: Option<bool>,
 
     /// The most input to read, such as 200MiB [default: 64MiB]
-    #[arg(long, env = "KUBEMEND_MAX_SIZE", value_name = "SIZE")]
+    #[arg(long, env = "KUBEMEND_MAX_SIZE", help_heading = LIMITS, value_name = "SIZE")]
     #[serde(alias = "max-size")]
     pub max_size: Option<Size>,
 
