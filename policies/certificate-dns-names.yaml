@@ -1,4 +1,5 @@
 version: 1
+subject: certificates
 id: certificate-dns-names
 summary: A Certificate lacks the name by which the API server calls its Service.
 mode: mend

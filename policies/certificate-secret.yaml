@@ -1,4 +1,5 @@
 version: 1
+subject: certificates
 id: certificate-secret
 summary: A pod mounts a Secret that nothing writes, while its Certificate writes another.
 mode: mend
@@ -10,5 +11,5 @@ explanation: |
   Mends the volume to the Secret of a Certificate that nothing else uses, if its CA is injected
   into the webhook that the mount serves, or if the volume names the Certificate itself.
 
-  A like name is an unsafe repair. Unless the injection proves it, so is any where the mounted
-  Secret is rendered empty for a controller to fill, or the mount is optional.
+  The repair is unsafe if only the names are similar. Without that injection, it is also unsafe if the
+  mounted Secret is rendered empty for a controller to fill, or the mount is optional.

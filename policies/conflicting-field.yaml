@@ -1,4 +1,5 @@
 version: 1
+subject: fields
 id: conflicting-field
 summary: The API server refuses two fields together.
 mode: mend

@@ -1,4 +1,5 @@
 version: 1
+subject: workloads
 id: disruption-budget
 summary: A PodDisruptionBudget selects no pods, or the wrong ones.
 mode: mend
@@ -11,5 +12,5 @@ explanation: |
   Mends a selector that just misses a workload. If the workload has the labels and its pods lack
   them, the pods get them. Both are unsafe, since a budget that works can block a drain.
 
-  Also warns of a budget that takes in a Job's pods, or misses the workload that it is named
+  Also warns of a budget that also selects a Job's pods, or misses the workload that it is named
   after.

@@ -1,4 +1,5 @@
 version: 1
+subject: fields
 id: duplicate-entry
 summary: A list entry, a key or an object is given twice.
 mode: mend

@@ -1,4 +1,5 @@
 version: 1
+subject: upgrades
 id: gitops-reference
 summary: A Flux object waits for a release, a source or values that it never gets.
 mode: mend
@@ -11,6 +12,6 @@ explanation: |
   Follows `dependsOn`, `sourceRef`, `chartRef`, `valuesFrom` and `substituteFrom`. A circle of `dependsOn` is
   an error.
 
-  A release or source that is absent is reported only where all should be in sight: under `--complete`, when
+  A release or source that is absent is reported only if the input should have it: under `--complete`, when
   `--base` shows it deleted, or when `--render` has followed a whole cluster. The source and Kustomization
   that `flux bootstrap` makes count as there. Every repair is unsafe, as it changes what is deployed.

@@ -1,4 +1,5 @@
 version: 1
+subject: upgrades
 id: hook-order
 summary: A pre-install hook or a workload needs an object that Helm creates after it.
 mode: mend

@@ -1,4 +1,5 @@
 version: 1
+subject: upgrades
 id: immutable-field
 summary: The API server will refuse this change to the installed object.
 mode: mend
@@ -10,8 +11,8 @@ messages:
   - "spec is immutable after creation"
   - "may not change once set"
 explanation: |
-  Needs `--previous`. Defaults, equal quantities and what the cluster has filled in are no change.
-  Hooks and renamed objects are made anew, and are no finding.
+  Needs `--previous`. Defaults, equal quantities and what the cluster has filled in do not count.
+  Hooks and renamed objects are made anew, and are not reported.
 
   Keeps the installed selector if the new pods still match it and no other workload's do, keeps a
   claim template's installed labels, and drops a claim's null `storageClassName`. A new name for a Job

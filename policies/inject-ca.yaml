@@ -1,4 +1,5 @@
 version: 1
+subject: certificates
 id: inject-ca
 summary: cert-manager's CA injection is missing, aimed at the wrong object, or not allowed.
 mode: mend
@@ -18,7 +19,7 @@ explanation: |
   - a Certificate whose CA does not sign the one that is served;
   - `inject-ca-from-secret` on a Secret that lacks `allow-direct-injection`.
 
-  A Certificate of another release is no finding, and neither is the annotation on a CRD with no
+  A Certificate of another release is not reported, and neither is the annotation on a CRD with no
   conversion webhook, where it does nothing.
 
   A webhook with no bundle, whose certificate comes from outside the render, gets a warning if no

@@ -1,4 +1,5 @@
 version: 1
+subject: fields
 id: invalid-value
 summary: The API server refuses a value, such as a name, a label or a quantity.
 mode: mend
@@ -20,8 +21,8 @@ messages:
   - "illegal base64 data at input byte"
   - "expected exactly 5 fields"
 explanation: |
-  Says what is allowed, and mends what has one cure: `always` to `Always`, `128MiB` to `128Mi`,
-  `https://shop.example.com` to its host, and `"1"` to `1` where a text must be a percentage or a
+  Says what is allowed, and mends what has one fix: `always` to `Always`, `128MiB` to `128Mi`,
+  `https://shop.example.com` to its host, and `"1"` to `1` where a string must be a percentage or a
   name. In a label, a version's `+` becomes `_` and a tag loses its digest, and so do the selectors
   that use it.
 

@@ -1,4 +1,5 @@
 version: 1
+subject: fields
 id: missing-field
 summary: An object lacks a field that the API server demands.
 mode: mend

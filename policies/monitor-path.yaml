@@ -1,4 +1,5 @@
 version: 1
+subject: scrapes
 id: monitor-path
 summary: A scrape lacks the path prefix that a setting gives its server.
 mode: mend

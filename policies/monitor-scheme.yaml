@@ -1,4 +1,5 @@
 version: 1
+subject: scrapes
 id: monitor-scheme
 summary: A scrape speaks HTTP to a TLS listener, or the reverse.
 mode: mend

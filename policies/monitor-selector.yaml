@@ -1,4 +1,5 @@
 version: 1
+subject: scrapes
 id: monitor-selector
 summary: A ServiceMonitor or PodMonitor selects nothing that it could scrape.
 mode: mend
@@ -10,10 +11,10 @@ messages:
 explanation: |
   Mends `matchLabels`, or the `namespaceSelector`, to pick the Service or pods that have the
   monitor's port and are not scraped yet. The evidence is its `serverName`, the same labels on
-  another layer or in another namespace, the monitor's own name, or labels that nearly match. The
+  the wrong object or in another namespace, the monitor's own name, or labels that nearly match. The
   last two are safe only if the selector names the release, and no label is merely dropped.
 
   A monitor for a component that is off gets a warning. One that plainly looks elsewhere, such as
-  the kubelet's, is no finding. With `--complete`, a monitor that no Prometheus selects is an error.
+  the kubelet's, is not reported. With `--complete`, a monitor that no Prometheus selects is an error.
 
   A ServiceMonitor with the labels of pods that have no Service gets a warning.

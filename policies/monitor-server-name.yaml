@@ -1,4 +1,5 @@
 version: 1
+subject: scrapes
 id: monitor-server-name
 summary: A verified scrape has no serverName, or one that the served certificate lacks.
 mode: mend

@@ -1,4 +1,5 @@
 version: 1
+subject: scrapes
 id: monitor-timeout
 summary: A scrape's timeout is longer than its interval.
 mode: mend

@@ -1,4 +1,5 @@
 version: 1
+subject: routes
 id: network-policy
 summary: A NetworkPolicy selects no pods, or blocks a port that the render itself calls.
 mode: mend

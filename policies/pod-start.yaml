@@ -1,6 +1,7 @@
 version: 1
+subject: workloads
 id: pod-start
-summary: The API server accepts a workload, but its pods cannot be created or started as they are meant.
+summary: The API server accepts a workload, but its pods cannot start, or start wrongly.
 mode: mend
 symptom: no pod appears, or it never starts
 messages:
@@ -12,13 +13,12 @@ messages:
   - "fractional byte value"
   - "memory limit too low"
 explanation: |
-  | Fault | Repair |
-  |---|---|
-  | user 0 under `runAsNonRoot` | none, as root would weaken the pod |
-  | an image reference that cannot be parsed | unsafe, as every edit to an image is: it drops `https://`, spaces or an empty registry, and writes `@sha256:` |
-  | a memory size under 1 MiB, such as `512m` | `512Mi`, unsafe |
-  | `$(NAME)` in a variable that comes before NAME | that variable moves to the end, with those that use it |
-  | a StatefulSet's name of more than 52 characters | none, as a new name means new claims |
+  - User 0 under `runAsNonRoot` is only reported, as root would weaken the pod.
+  - An invalid image reference loses `https://`, spaces or an empty registry, or gets its `@sha256:`.
+    Every edit to an image is unsafe.
+  - A memory size under 1 MiB, such as `512m`, becomes `512Mi`, which is unsafe.
+  - A variable that uses `$(NAME)` before NAME is defined moves to the end, with those that use it.
+  - A StatefulSet's name of more than 52 characters is only reported: a new name means new claims.
 
   An image's own user is not in the render, so `runAsNonRoot` with no `runAsUser` is not checked. Nor is
   whether an image exists.

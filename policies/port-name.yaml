@@ -1,4 +1,5 @@
 version: 1
+subject: fields
 id: port-name
 summary: A port's name is invalid, missing or taken, or its number is given twice.
 mode: mend

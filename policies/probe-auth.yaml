@@ -1,4 +1,5 @@
 version: 1
+subject: probes
 id: probe-auth
 summary: An HTTP probe sends no password to a listener that demands one.
 mode: mend
@@ -8,4 +9,4 @@ messages:
 explanation: |
   The evidence is a product's setting that guards every path, such as `basic_auth_users`. The
   render holds no password to send, so the only repair is a TCP probe, which is unsafe. A probe
-  with an `Authorization` header is no finding.
+  with an `Authorization` header is not reported.

@@ -1,4 +1,5 @@
 version: 1
+subject: probes
 id: probe-mtls
 summary: An HTTP or gRPC probe calls a listener that demands a client certificate.
 mode: mend

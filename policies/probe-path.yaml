@@ -1,4 +1,5 @@
 version: 1
+subject: probes
 id: probe-path
 summary: A probe lacks the path prefix that a setting gives its server.
 mode: mend
@@ -7,5 +8,5 @@ messages:
   - "HTTP probe failed with statuscode: 404"
 explanation: |
   With `--web.route-prefix=/prom`, Prometheus answers `/prom/-/ready` and no longer `/-/ready`. The
-  prefix comes from the product's row, and holds for one port: Spring Boot's management port has none.
-  The repair is safe if the row knows the path, and the container is shown to be that server.
+  prefix comes from a known product's setting, and holds for one port: Spring Boot's management port has none.
+  The repair is safe if the container is shown to run that product, and it has the path.

@@ -1,4 +1,5 @@
 version: 1
+subject: probes
 id: probe-port
 summary: A probe names a port that its container lacks, or a number on which it does not listen.
 mode: mend
@@ -14,8 +15,8 @@ explanation: |
   name, so no dry run finds this fault.
 
   Mends:
-  - A stale name follows the listener that a setting gives, the Service port of that name, a
-    sibling probe, a port with a like name or role, or the only port. On the last two, it is
+  - A wrong name becomes the port that a setting gives, that the Service port of that name targets
+    or that another probe calls; else a similar one, or the only one. The last two are
     unsafe unless the port is shown to speak the probe's protocol.
   - A name that another container declares becomes its number.
   - A number moves if it is the Service's, or if a setting puts the listener for that path
@@ -28,5 +29,5 @@ explanation: |
 
   A lifecycle hook that names a port which its container lacks is reported too. Its repair is unsafe.
 
-  Holds back when two ports fit equally well, and on a number that any container declares or any
+  No repair if two ports fit equally well, or for a number that any container declares or any
   setting mentions. A probe is never sent to a listener that is bound to localhost.

@@ -1,4 +1,5 @@
 version: 1
+subject: probes
 id: probe-scheme
 summary: A probe speaks HTTP to a TLS listener, or the reverse.
 mode: mend
@@ -13,7 +14,7 @@ messages:
 explanation: |
   Mends the probe's `scheme` when the settings of a known product show what its port speaks. A
   gRPC probe against TLS can only become a TCP probe, which is unsafe. So is a repair that rests on
-  generic certificate flags, and one that leaves TLS with no second witness.
+  generic certificate flags, and one that leaves TLS on one sign alone.
 
   An exec probe's client gets its TLS flags, which is unsafe as it verifies nothing.
 

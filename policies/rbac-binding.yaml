@@ -1,4 +1,5 @@
 version: 1
+subject: workloads
 id: rbac-binding
 summary: A binding names the wrong account, namespace or role.
 mode: mend
@@ -12,4 +13,4 @@ explanation: |
   account's is safe. Every other repair grants a right, and is unsafe; `roleRef` also cannot
   change once the binding exists.
 
-  Built-in roles, and accounts of other releases, are no finding.
+  Built-in roles, and accounts of other releases, are not reported.

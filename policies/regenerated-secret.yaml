@@ -1,4 +1,5 @@
 version: 1
+subject: upgrades
 id: regenerated-secret
 summary: A password or CA has changed, and what uses it will not follow.
 mode: mend
@@ -9,5 +10,5 @@ messages:
 explanation: |
   Needs `--previous`. Warns of a changed password that a workload with a volume reads, of a changed
   credential in a variable of pods that are not restarted, and of a new webhook CA whose server is not
-  restarted. Restarting that server is an unsafe repair. Two renders cannot tell a drawn password from
+  restarted. Restarting that server is an unsafe repair. Two renders cannot tell a random password from
   one that you changed on purpose, so those get no repair. No value is shown.

@@ -1,4 +1,5 @@
 version: 1
+subject: fields
 id: removed-api
 summary: An object has an API version that the cluster no longer serves.
 mode: mend
@@ -13,6 +14,6 @@ explanation: |
   all. A move that drops a written field, such as `rollbackTo`, is unsafe. With no version, it is a
   warning.
 
-  Webhook configurations, CRDs and a few others need their author, and are only reported. Helm
+  Webhook configurations, CRDs and a few others must be migrated by hand. Helm
   cannot upgrade a release whose stored manifest has a removed version; that takes its
   `mapkubeapis` plugin.

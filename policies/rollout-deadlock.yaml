@@ -1,4 +1,5 @@
 version: 1
+subject: upgrades
 id: rollout-deadlock
 summary: A rolling update waits for a claim that the old pod holds.
 mode: mend

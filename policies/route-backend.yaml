@@ -1,4 +1,5 @@
 version: 1
+subject: routes
 id: route-backend
 summary: A route names the wrong Service or port.
 mode: mend
@@ -13,8 +14,8 @@ explanation: |
   OpenShift's Routes, Traefik's IngressRoutes, and Istio's VirtualServices and DestinationRules.
 
   Mends a Service's name to one that has the port and differs by the release's prefix. Any other
-  name is an unsafe repair, as the named Service may be installed already. Mends a port to the Service port that
-  leads to that container port, or on two independent clues to one that speaks the route's protocol.
+  renaming is unsafe, as the named Service may be installed already. Mends a port to the Service port that
+  leads to that container port, or, if two signs agree, to one that speaks the route's protocol.
 
-  Holds back when the candidate has a route of its own, is for metrics or speaks no HTTP. A Service
-  with an unrelated name is taken to be another release's, and is no finding.
+  No repair if the other Service or port has a route of its own, is for metrics or speaks no HTTP. A Service
+  with an unrelated name is taken to be another release's, and is not reported.

@@ -1,4 +1,5 @@
 version: 1
+subject: routes
 id: route-scheme
 summary: A route speaks plain text to a backend that speaks TLS.
 mode: mend

@@ -1,4 +1,5 @@
 version: 1
+subject: routes
 id: route-tls
 summary: A route names the wrong TLS Secret, or a TLS host that it does not route.
 mode: mend
@@ -9,8 +10,8 @@ messages:
   - "InvalidCertificateRef"
 explanation: |
   Covers Ingresses, Gateways, Traefik's IngressRoutes and Istio's Gateways. Mends the name of a
-  Certificate to that of its Secret. An unused key pair with a like name is an unsafe repair, and
+  Certificate to that of its Secret. Using an unused TLS Secret of a similar name is unsafe, and
   so is changing a TLS host to its rule's.
 
-  A Secret that cert-manager issues for an annotation is no finding. One in another namespace
+  A Secret that cert-manager issues for an annotation is not reported. One in another namespace
   needs a ReferenceGrant.

@@ -1,4 +1,5 @@
 version: 1
+subject: workloads
 id: scale-target
 summary: An autoscaler names the wrong workload, or competes with its replicas.
 mode: mend
@@ -9,8 +10,8 @@ messages:
   - "ScaledObject doesn't have correct scaleTargetRef"
 explanation: |
   Covers HorizontalPodAutoscalers, VerticalPodAutoscalers and KEDA's ScaledObjects. Mends an API
-  group that is wrong or missing, and a name that lacks the release's prefix. Another kind or a like
-  name is an unsafe repair, as the named workload may be installed already.
+  group that is wrong or missing, and a name that lacks the release's prefix. Switching to another kind
+  or a similar name is unsafe, as the named workload may be installed already.
 
   Removing `replicas` is unsafe, as the next upgrade then scales down for a moment. A count that the
-  autoscaler's minimum and maximum both equal is no finding.
+  autoscaler's minimum and maximum both equal is not reported.

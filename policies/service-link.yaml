@@ -1,4 +1,5 @@
 version: 1
+subject: workloads
 id: service-link
 summary: A Service's variables overwrite a setting of a container.
 mode: mend
@@ -10,6 +11,6 @@ messages:
   - "listen URL … tcp:// … parse error"
 explanation: |
   For a Service `ldap`, the kubelet gives every pod of the namespace `LDAP_PORT=tcp://10.0.0.7:389`. It is a
-  fault where a product's row lists that variable, or the container's script has `${LDAP_PORT:-389}`, and
+  fault where a known product reads that variable, or the container's script has `${LDAP_PORT:-389}`, and
   the container does not set it. The repair is `enableServiceLinks: false`. It is unsafe, as the pod
   may use other such variables.

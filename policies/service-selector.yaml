@@ -1,4 +1,5 @@
 version: 1
+subject: routes
 id: service-selector
 summary: A Service misses the pods that it was meant for.
 mode: mend
@@ -15,7 +16,7 @@ explanation: |
   It also warns when a numeric `targetPort` goes to pods that declare only other ports.
 
   Labels that controllers add to pods count as present. A selector that only adds a label such as
-  a leader's, or that names a custom resource, is no finding.
+  a leader's, or that names a custom resource, is not reported.
 
   A Service that has one workload's name and component, and selects another's pods, gets a warning and
   an unsafe repair.

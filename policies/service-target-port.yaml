@@ -1,4 +1,5 @@
 version: 1
+subject: routes
 id: service-target-port
 summary: A Service targets a port that its pods lack, or an operator's Service gets one port twice.
 mode: mend
@@ -9,11 +10,11 @@ messages:
   - "spec.ports … Duplicate value"
 explanation: |
   Mends `targetPort` to the port that a listener's setting gives, or that has the Service port's name
-  or number. The only port, and one that another Service fronts, are unsafe repairs. An
-  undeclared number changes by default only on a listener's setting or a number from the wrong
-  layer, and never while a setting or probe mentions it.
+  or number. Taking the only port, or one that another Service targets, is unsafe. An
+  undeclared number changes by default only if a listener's setting shows the right one or it is a
+  Service's port, and never while a setting or probe mentions it.
 
-  Holds back with a warning when the remaining port already has a Service port of its own, or has
+  Only warns when the remaining port already has a Service port of its own, or has
   another role. Charts often keep a Service port for a feature that is off, and pointing a dormant
   `metrics` port at a cache's only port would publish the cache.
 

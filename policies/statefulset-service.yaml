@@ -1,4 +1,5 @@
 version: 1
+subject: routes
 id: statefulset-service
 summary: A StatefulSet's serviceName misses the Service that gives its pods their names.
 mode: mend

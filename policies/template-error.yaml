@@ -1,4 +1,5 @@
 version: 1
+subject: charts
 id: template-error
 summary: A chart's template crashes under values that the chart offers.
 mode: report

@@ -1,4 +1,5 @@
 version: 1
+subject: charts
 id: template-residue
 summary: A value holds what a failed template left there.
 mode: mend
@@ -12,7 +13,7 @@ explanation: |
   Mends `%!s(int64=5432)` to its value, `path: map[path:/data]` to `/data`, `dnsNames: [a b]` to two
   items, and stray braces after a host. Writing `1e+06` in a setting as digits is unsafe, since a
   program may read both. Warns of `<no value>`, `<nil>` and any other `map[…]`, which only the
-  chart's values can cure.
+  chart's values can fix.
 
   Only values of one line are read, and none in a Secret or an alerting rule, since scripts and
   templates hold such text on purpose.

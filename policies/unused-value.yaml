@@ -1,4 +1,5 @@
 version: 1
+subject: charts
 id: unused-value
 summary: A value has no effect, as no template reads it.
 mode: report

@@ -1,4 +1,5 @@
 version: 1
+subject: upgrades
 id: upgrade-loss
 summary: The upgrade deletes a claim, a CRD or a Namespace, with what it holds.
 mode: mend

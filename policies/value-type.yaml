@@ -1,4 +1,5 @@
 version: 1
+subject: fields
 id: value-type
 summary: A value has the wrong type, such as a number where a string is needed.
 mode: mend

@@ -1,6 +1,7 @@
 version: 1
+subject: certificates
 id: webhook-certificate
-summary: A caBundle does not verify the served certificate, the certificate lacks the Service's name, or a CRD's bundle is a placeholder.
+summary: A caBundle is wrong or a placeholder, or the served certificate lacks the Service's name.
 mode: mend
 symptom: the API server does not trust the webhook, or does not serve the CRD
 messages:

@@ -1,4 +1,5 @@
 version: 1
+subject: workloads
 id: workload-selector
 summary: A workload's selector or anti-affinity misses its own pods, or its selector holds a version.
 mode: mend

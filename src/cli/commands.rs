@@ -92,7 +92,7 @@ fn dispatch() -> Result<Status> {
     let legacy_config = config::take_legacy_plugin_config(&mut arguments);
     let cli = match Cli::try_parse_from(arguments) {
         Err(asked) if !asked.use_stderr() => {
-            return output::print_styled(&asked.render().ansi().to_string()).map(|()| Status::Clean);
+            return output::print_help(&asked.render().ansi().to_string()).map(|()| Status::Clean);
         }
         Err(error)
             if error.kind() == ErrorKind::ArgumentConflict

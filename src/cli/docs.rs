@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::facts::product::{self, Product};
 use crate::links::{Reference, Rows, Trait};
 use crate::policy::{self, Description};
-use crate::report::explain::in_full;
+use crate::report::explain::{by_subject, in_full};
 
 fn assert_current(name: &str, generated: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
@@ -20,12 +20,21 @@ fn assert_current(name: &str, generated: &str) {
 }
 
 fn manual(policies: &[&Description]) -> String {
-    let head = "# Policies\n\n<!-- Generated from policies/*.yaml by `UPDATE_DOCS=1 cargo test docs`. -->\n\n\
-                `kubemend explain POLICY` prints the same text. The messages under each symptom are those that it\n\
-                recognises; an ellipsis stands for a part that varies.\n\n| Policy | Fault |\n|---|---|\n";
-    let row = |policy: &&Description| format!("| [`{0}`](#{0}) | {1} |\n", policy.id, policy.summary);
-    let sections = policies.iter().map(|policy| format!("\n{}", in_full(policy)));
-    std::iter::once(head.to_owned()).chain(policies.iter().map(row)).chain(sections).collect()
+    let mut index = "# Policies\n\n<!-- Generated from policies/*.yaml by `UPDATE_DOCS=1 cargo test docs`. -->\n\n\
+                     `kubemend explain POLICY` prints the same text. The messages under each symptom are those that it\n\
+                     recognises; an ellipsis stands for a part that varies. A repair that is called unsafe is not\n\
+                     made by default: see `--unsafe-fixes`.\n\n| Subject | Policy | Fault |\n|---|---|---|\n".to_owned();
+    let mut sections = String::new();
+    for (subject, members) in by_subject(policies) {
+        sections += &format!("\n## {}\n", subject.title());
+        for (position, policy) in members.iter().enumerate() {
+            let title = if position == 0 { subject.title() } else { "" };
+            index += &format!("| {title} | [`{0}`](#{0}) | {1} |\n", policy.id, policy.summary);
+            // The policy's heading goes one level down, below its subject's.
+            sections += &format!("\n#{}", in_full(policy));
+        }
+    }
+    index + &sections
 }
 
 #[test]
@@ -95,7 +104,7 @@ fn the_table_of_references_is_current() {
             names.join(", ")
         )
     });
-    let providers = "\n## Providers\n\nWhat these make counts as present, as does what every cluster has.\n\n\
+    let providers = "\n## Providers\n\nA Secret or other object that one of these makes counts as present, as does what every cluster has.\n\n\
                      | Group | Kinds |\n|---|---|\n";
     let mut lines: Vec<String> = rows.references.all().map(reference_line).collect();
     lines.dedup();

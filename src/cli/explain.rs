@@ -23,6 +23,14 @@ fn is_like_an_id(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
 }
 
+/// Outside a terminal, the text keeps the lines that it is written in.
+fn fitted(markdown: String, width: Option<usize>) -> String {
+    match width {
+        Some(width) => explain::wrapped(&markdown, width),
+        None => markdown,
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<Status> {
     let plan = plan::build(&config::complete(arguments.options)?)?;
     let policies: Vec<&Description> = plan.policies.iter().map(|(policy, _)| &*policy.description).collect();
@@ -33,9 +41,10 @@ pub fn run(arguments: Arguments) -> Result<Status> {
     let product = products
         .iter()
         .find(|product| product.name == asked && found.iter().all(|policy| policy.id != asked));
+    let width = output::terminal_width();
     let text = match found.as_slice() {
-        _ if let Some(product) = product => explain::product(product),
-        _ if asked.is_empty() => explain::list(&policies),
+        _ if let Some(product) = product => fitted(explain::product(product), width),
+        _ if asked.is_empty() => explain::list_by_subject(&policies, width),
         [] if !is_like_an_id(&asked) => bail!(
             "kubemend does not check this: no policy's fault gives that message. If it is only a state, such as \
              CrashLoopBackOff, paste the event or log line that tells why"
@@ -47,13 +56,13 @@ pub fn run(arguments: Arguments) -> Result<Status> {
                 policies.iter().map(|policy| &policy.id).chain(products.iter().map(|product| &product.name))
             )
         ),
-        [only] => explain::in_full(only),
+        [only] => fitted(explain::in_full(only), width),
         [first, others @ ..] => format!(
             "{}\nOther faults give that message too:\n\n{}",
-            explain::in_full(first),
-            explain::list(others)
+            fitted(explain::in_full(first), width),
+            explain::list(others, width)
         ),
     };
-    output::print(text.as_bytes())?;
+    output::print_help(&text)?;
     Ok(Status::Clean)
 }

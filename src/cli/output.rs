@@ -23,6 +23,22 @@ pub fn print_styled(text: &str) -> Result<()> {
     stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write to stdout")
 }
 
+/// For `--help` and `explain`, of which a reader such as `head` may want only the start.
+pub fn print_help(text: &str) -> Result<()> {
+    match print_styled(text) {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        printed => printed,
+    }
+}
+
+/// The width to wrap prose at, if stdout is a terminal.
+pub fn terminal_width() -> Option<usize> {
+    /// Longer lines are hard to read.
+    const WIDEST: usize = 100;
+    let (width, _) = terminal_size::terminal_size_of(std::io::stdout())?;
+    Some(WIDEST.min(width.0.into()))
+}
+
 /// A reader that has seen enough, such as `head`, does not change a failing status into another.
 pub fn keeping_status(printed: Result<()>, status: Status) -> Result<Status> {
     match printed {

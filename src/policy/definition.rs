@@ -22,12 +22,45 @@ pub enum Mode {
     Off,
 }
 
+/// What a policy is about. `explain` and the docs list the policies by subject, in this order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    Probes,
+    Routes,
+    Scrapes,
+    Certificates,
+    Workloads,
+    Fields,
+    Upgrades,
+    Charts,
+    #[default]
+    User,
+}
+
+impl Subject {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Probes => "Probes",
+            Self::Routes => "Services and routes",
+            Self::Scrapes => "Prometheus scrapes",
+            Self::Certificates => "Certificates and webhooks",
+            Self::Workloads => "Pods and workloads",
+            Self::Fields => "Fields and values",
+            Self::Upgrades => "Installs and upgrades",
+            Self::Charts => "Chart templates",
+            Self::User => "Your own policies",
+        }
+    }
+}
+
 /// The text behind both `explain` and the docs.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Description {
     #[serde(rename = "version")]
     _version: u32,
+    pub subject: Subject,
     pub id: String,
     pub summary: String,
     pub mode: Mode,

@@ -17,7 +17,7 @@ pub mod user;
 mod workloads;
 
 pub use catalogue::{TEMPLATE_ERROR, UNUSED_VALUE, built_in};
-pub use definition::{Description, Mode, Policy};
+pub use definition::{Description, Mode, Policy, Subject};
 pub use shape::removed_api::KUBERNETES;
 pub use upgrades::loss::ID as UPGRADE_LOSS;
 pub use upgrades::regenerated_secret::ID as REGENERATED_SECRET;

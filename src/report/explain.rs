@@ -1,15 +1,104 @@
 //! What `explain` prints of policies and products.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::facts::product::Product;
 use crate::facts::settings::Key;
-use crate::policy::Description;
+use crate::policy::{Description, Subject};
 use crate::yaml::printable;
 
-pub fn list(policies: &[&Description]) -> String {
-    let width = policies.iter().map(|policy| policy.id.len()).max().unwrap_or(0);
-    policies.iter().map(|policy| format!("{:width$}  {}\n", policy.id, printable(&policy.summary))).collect()
+/// A line for each policy, with its summary wrapped at `width`.
+pub fn list(policies: &[&Description], width: Option<usize>) -> String {
+    lines_of(policies, "", longest_id(policies), width)
+}
+
+/// The same under a heading for each subject.
+pub fn list_by_subject(policies: &[&Description], width: Option<usize>) -> String {
+    let mut sections = Vec::new();
+    for (subject, members) in by_subject(policies) {
+        sections.push(format!(
+            "{}:\n{}",
+            subject.title(),
+            lines_of(&members, "  ", longest_id(policies), width)
+        ));
+    }
+    sections.join("\n")
+}
+
+/// The policies of each subject, in the order of their ids.
+pub fn by_subject<'p>(policies: &[&'p Description]) -> BTreeMap<Subject, Vec<&'p Description>> {
+    let mut subjects: BTreeMap<Subject, Vec<&Description>> = BTreeMap::new();
+    for policy in policies {
+        subjects.entry(policy.subject).or_default().push(policy);
+    }
+    for members in subjects.values_mut() {
+        members.sort_by_key(|policy| &policy.id);
+    }
+    subjects
+}
+
+fn longest_id(policies: &[&Description]) -> usize {
+    policies.iter().map(|policy| policy.id.len()).max().unwrap_or(0)
+}
+
+fn lines_of(policies: &[&Description], indent: &str, id_width: usize, width: Option<usize>) -> String {
+    let mut text = String::new();
+    for policy in policies {
+        let lead = format!("{indent}{:id_width$}  ", policy.id);
+        text += &filled(&lead, &printable(&policy.summary), width.unwrap_or(usize::MAX));
+    }
+    text
+}
+
+/// `lead` and then the words, in lines of at most `width` that line up after it. No word is split.
+fn filled(lead: &str, words: &str, width: usize) -> String {
+    let indent = lead.chars().count();
+    let (mut text, mut column) = (lead.to_owned(), indent);
+    for word in words.split_whitespace() {
+        let length = word.chars().count();
+        if column > indent && column + 1 + length > width {
+            text += &format!("\n{:indent$}", "");
+            column = indent;
+        } else if column > indent {
+            text.push(' ');
+            column += 1;
+        }
+        text += word;
+        column += length;
+    }
+    text + "\n"
+}
+
+/// Markdown with its paragraphs and list items wrapped anew. Headings, tables and code keep their lines.
+pub fn wrapped(markdown: &str, width: usize) -> String {
+    let (mut text, mut is_code) = (String::new(), false);
+    let mut lines = markdown.lines().peekable();
+    while let Some(line) = lines.next() {
+        is_code ^= line.starts_with("```");
+        if is_code || !is_prose(line) || line.starts_with(' ') {
+            text += &format!("{line}\n");
+            continue;
+        }
+        let (bullet, words) = line.split_at(bullet_length(line));
+        let mut paragraph = words.to_owned();
+        while let Some(next) = lines.next_if(|next| is_prose(next) && bullet_length(next.trim_start()) == 0) {
+            paragraph += &format!(" {next}");
+        }
+        text += &filled(bullet, &paragraph, width);
+    }
+    text
+}
+
+fn is_prose(line: &str) -> bool {
+    !line.trim().is_empty() && ["#", "|", "```", "    "].iter().all(|mark| !line.starts_with(mark))
+}
+
+/// The length of the `- ` or `1. ` that starts a list item, or 0.
+fn bullet_length(line: &str) -> usize {
+    let Some((word, _)) = line.split_once(' ') else { return 0 };
+    let is_number = word.strip_suffix('.').is_some_and(|digits| digits.parse::<u8>().is_ok());
+    if is_number || matches!(word, "-" | "*") { word.len() + 1 } else { 0 }
 }
 
 /// Markdown, which reads well enough in a terminal.
@@ -128,4 +217,26 @@ fn overlap(message: &str, pasted: &str, pasted_pieces: &[String]) -> Option<usiz
     // A small part of a message, such as `connection refused`, has other causes too.
     let is_most_of_it = pasted.len() >= SHORTEST && pasted.len() * 3 >= known.len();
     if is_most_of_it && holds_in_order(&known, pasted_pieces) { Some(pasted.len()) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::wrapped;
+
+    #[test]
+    fn prose_and_list_items_wrap_at_words() {
+        let markdown = "one two three\nfour five\n\nMends:\n- six seven\n  eight nine\n1. unbreakable-word\n";
+        let wanted = "one two\nthree four\nfive\n\nMends:\n- six seven\n  eight nine\n1. unbreakable-word\n";
+        assert_eq!(wrapped(markdown, 12), wanted);
+        assert!(
+            wrapped(markdown, 80).contains("one two three four five\n\nMends:\n- six seven eight nine\n")
+        );
+    }
+
+    #[test]
+    fn headings_tables_and_code_keep_their_lines() {
+        let markdown =
+            "## a long heading\n| one | two |\n```\nkey: a long value\nkey: b\n```\n    more long code\n";
+        assert_eq!(wrapped(markdown, 8), markdown);
+    }
 }

@@ -14,8 +14,10 @@ fn every_policy_mends_holds_back_and_meets_a_healthy_look_alike_byte_for_byte() 
     // These need Helm and a chart, and mend nothing. tests/e2e/test_chart_faults.py has their cases.
     let of_charts = ["template-error", "unused-value"];
     let listed = run(&["explain"], "").ok();
-    for id in listed.lines().map(|line| line.split(' ').next().unwrap()).filter(|id| !of_charts.contains(id))
-    {
+    let ids: Vec<&str> =
+        listed.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(ids.contains(&"probe-port"), "{listed}");
+    for id in ids.into_iter().filter(|id| !of_charts.contains(id)) {
         let mut kinds = Vec::new();
         for folder in
             fs::read_dir(root().join("fixtures").join(id)).unwrap().map(|entry| entry.unwrap().path())
@@ -23,9 +25,11 @@ fn every_policy_mends_holds_back_and_meets_a_healthy_look_alike_byte_for_byte() 
             let read = |name: &str| fs::read_to_string(folder.join(name)).ok();
             let (input, findings) = (read("input.yaml").unwrap(), read("findings.txt").unwrap());
             let sandbox = Sandbox::new()
+                .env("KUBEMEND_REPORT", "report.json")
                 .file(".kubemend.yaml", &read("config.yaml").unwrap_or_default())
                 .file("previous.yaml", &read("previous.yaml").unwrap_or_default());
             assert_eq!(sandbox.run(&[], &input).ok(), read("expected.yaml").unwrap_or(input), "{folder:?}");
+            assert_each_finding_says_what_to_do(&sandbox.read("report.json"));
             let kind = folder.file_name().unwrap().to_str().unwrap().split('-').next().unwrap().to_owned();
             let has = |state: &str| findings.contains(&format!("{state} {id} "));
             let is_as_named = match kind.as_str() {
@@ -38,6 +42,15 @@ fn every_policy_mends_holds_back_and_meets_a_healthy_look_alike_byte_for_byte() 
             kinds.push(kind);
         }
         assert!(["mends", "holds", "healthy"].iter().all(|kind| kinds.iter().any(|own| own == kind)), "{id}");
+    }
+}
+
+fn assert_each_finding_says_what_to_do(report: &str) {
+    let report: serde_json::Value = serde_json::from_str(report).unwrap();
+    for finding in report["findings"].as_array().unwrap() {
+        let help = finding["help"].as_str().unwrap_or_default();
+        assert!(finding["repair"].is_object() || !help.is_empty(), "{finding}");
+        assert!(!help.contains("<hidden>"), "{finding}");
     }
 }
 

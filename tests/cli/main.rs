@@ -22,6 +22,7 @@ mod limits;
 mod markdown;
 #[cfg(unix)]
 mod markers;
+mod messages;
 #[cfg(unix)]
 mod processes;
 mod released;
