@@ -79,8 +79,10 @@ fn glued_objects(root: Field<'_>, entries: &[Entry<'_>]) -> Option<Finding> {
     lost.iter_mut().for_each(strip_separator);
     let names = Vec::from_iter(lost.iter().map(|object| Identity::of(&object.into()).to_string())).join(", ");
     let kind = root.get("kind");
-    let finding =
-        Finding::error(kind, format!("no --- stands between this object and {names}, which is lost"));
+    let finding = Finding::error(
+        kind,
+        format!("no --- stands between this object and {names}, so only this one is applied"),
+    );
     // `kubemend patches` prints the objects that a repair adds, as they are.
     if lost.iter().any(|object| object["kind"] == "Secret") {
         return Some(finding.help("put a line of --- between them"));
@@ -119,7 +121,10 @@ fn every_key(map: &str, entries: &[Entry<'_>]) -> Vec<String> {
 fn glued_items(item: Field<'_>, pointer: &str, entries: &[Entry<'_>]) -> Option<Finding> {
     let (list, index) = pointer.rsplit_once('/')?;
     let list = Pointer::try_from(list.to_owned()).ok()?.get(item.object.root());
-    let index: usize = index.parse().ok().filter(|_| list.json().is_array())?;
+    if !list.json().is_array() {
+        return None;
+    }
+    let index: usize = index.parse().ok()?;
     let parts = with_lost_line_ends(entries).or_else(|| with_lost_dashes(entries))?;
     let count = parts.len();
     let first_repeat = runs(entries, |key, keys| keys.contains(key)).get(1)?.first()?.0;
