@@ -11,6 +11,8 @@ const MOST_CAUSE_BYTES: usize = 200;
 
 static UNPARSED: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"YAML parse error on (\S+): (?:.*yaml: )?(?:line \d+: )?(.*)").ok());
+static NO_TEMPLATE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"parse error at \((\S+):(\d+)\): (.*)").ok());
 static EXECUTING: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r#"(\S+/templates/\S+?):(\d+):\d+:?\s+executing "[^"]*" at <(.*?)>:\s"#).ok()
 });
@@ -32,6 +34,7 @@ pub enum Kind {
     OutOfScope,
     /// A map on the way to this value is missing.
     NilBelow(Key),
+    NoTemplate,
     NoYaml,
     /// Its output is YAML, but its `kind` or `metadata` has the wrong type.
     NoObject,
@@ -48,6 +51,17 @@ impl Crash {
             let cause = format!("its output is no manifest: {}", shortened(&found[2]));
             let kind = if message.contains("cannot unmarshal") { Kind::NoObject } else { Kind::NoYaml };
             return Some(Self { template: found[1].to_owned(), line: None, expression: None, cause, kind });
+        }
+        if let Some(found) = NO_TEMPLATE.as_ref()?.captures(message) {
+            let (line, cause) =
+                (found[2].parse().ok(), format!("it does not parse: {}", shortened(&found[3])));
+            return Some(Self {
+                template: found[1].to_owned(),
+                line,
+                expression: None,
+                cause,
+                kind: Kind::NoTemplate,
+            });
         }
         // The last is the innermost.
         let found = EXECUTING.as_ref()?.captures_iter(message).last()?;
@@ -69,6 +83,7 @@ impl Crash {
     pub fn help(&self) -> &'static str {
         match self.kind {
             Kind::OutOfScope => "within `with` and `range` the dot is the item, so start from `$`",
+            Kind::NoTemplate => "look at the braces of this line, and for a missing `end` above it",
             Kind::NilBelow(_) => "correct the path, or give values.yaml the map that it leads through",
             Kind::NoYaml | Kind::NoObject => {
                 "`helm template --debug` with these values prints the output; look at its indentation and quotes"

@@ -41,8 +41,9 @@ impl Fault {
         }
     }
 
-    pub fn of_crash(crash: &Crash) -> Self {
-        let path = crash.expression.clone().unwrap_or_default();
+    /// `number` tells apart the crashes that Helm words alike.
+    pub fn of_crash(crash: &Crash, number: usize) -> Self {
+        let path = format!("{} {number}", crash.expression.as_deref().unwrap_or_default());
         Self { policy: TEMPLATE_ERROR.to_owned(), template: crash.template.clone(), path }
     }
 

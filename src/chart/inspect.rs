@@ -59,7 +59,12 @@ impl<'p> Inspector<'_, 'p> {
         if is_search || !part.outcome.verdicts.is_empty() {
             part.origin.user_values = self.user_values(&release);
         }
-        let remarks = Remarks { trials: self.trials, chart: self.chart, origin: part.origin.clone() };
+        let remarks = Remarks {
+            plan: self.trials.plan,
+            context: &self.trials.context,
+            chart: self.chart,
+            origin: part.origin.clone(),
+        };
         if self.checks_values {
             let scope = match part.origin.declared_by {
                 Some(_) => Scope::Shared,
@@ -74,7 +79,11 @@ impl<'p> Inspector<'_, 'p> {
         let mut cases = vec![Case { part, release, faults, made_up: Vec::new() }];
         if is_search {
             let base = &cases[0];
-            inspected.remarks.extend(remarks.of_second_render(&base.release, &base.part.outcome.original));
+            inspected.remarks.extend(remarks.of_second_render(
+                self.trials,
+                &base.release,
+                &base.part.outcome.original,
+            ));
             let searched =
                 vary::search(self.trials, self.chart, &reading, &base.release, base.faults.clone());
             inspected.gaps = searched.gaps;

@@ -7,7 +7,7 @@ mod fault;
 pub mod inspect;
 pub mod line;
 mod reading;
-mod remarks;
+pub mod remarks;
 pub mod scratch;
 mod template;
 pub mod trials;

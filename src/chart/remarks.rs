@@ -8,6 +8,7 @@ use super::crash::Crash;
 use super::scratch::{Chart, Template};
 use super::trials::Trials;
 use super::unused::{Unused, Why};
+use crate::engine::Plan;
 use crate::facts::Context;
 use crate::finding::Finding;
 use crate::kube::{Depth, Object, Render};
@@ -16,9 +17,12 @@ use crate::renderers::helm::Release;
 use crate::renderers::manifests::{self, Sourced};
 use crate::renderers::settings::Setting;
 use crate::report::audit::{Origin, Part, Trace};
+use crate::system::program::Refusal;
 
+/// Makes the findings about one chart.
 pub struct Remarks<'r, 'p> {
-    pub trials: &'r Trials<'p>,
+    pub plan: &'p Plan,
+    pub context: &'r Context,
     pub chart: &'r Chart,
     pub origin: Origin,
 }
@@ -31,6 +35,12 @@ fn subject(kind: &str, name: &str, source: Option<&str>, key: &str, content: Val
 }
 
 impl<'p> Remarks<'_, 'p> {
+    /// For a chart that does not render with the user's own values.
+    pub fn of_failure(&self, cause: &anyhow::Error) -> Option<Part<'p>> {
+        let crash = Crash::of(&cause.downcast_ref::<Refusal>()?.message)?;
+        self.of_crash(&crash, Origin { needs_varying: true, ..self.origin.clone() })
+    }
+
     pub fn of_crash(&self, crash: &Crash, origin: Origin) -> Option<Part<'p>> {
         let mut trace = self
             .chart
@@ -45,8 +55,7 @@ impl<'p> Remarks<'_, 'p> {
         let finding = for_any(|object| {
             Finding::new(crash.severity(), object.root().at(&["at", key]), message).help(crash.help())
         });
-        let outcome =
-            self.trials.plan.remark(TEMPLATE_ERROR, self.trials.context.clone(), subject, finding)?;
+        let outcome = self.plan.remark(TEMPLATE_ERROR, self.context.clone(), subject, finding)?;
         Some(Part { outcome, origin, traces: vec![trace] })
     }
 
@@ -60,7 +69,7 @@ impl<'p> Remarks<'_, 'p> {
             let at = unused.key.iter().fold(object.root().get("values"), |field, step| field.get(step));
             Finding::warning(at, message).help(help)
         });
-        let outcome = self.trials.plan.remark(UNUSED_VALUE, self.trials.context.clone(), subject, finding)?;
+        let outcome = self.plan.remark(UNUSED_VALUE, self.context.clone(), subject, finding)?;
         let trace = match unused.why.spot() {
             Some(spot) => {
                 let template = self.chart.template(&spot.template)?;
@@ -76,16 +85,20 @@ impl<'p> Remarks<'_, 'p> {
     }
 
     /// What an upgrade with the same values would break. With `lookup`, a chart can keep what is installed.
-    pub fn of_second_render(&self, release: &Release, first: &Render) -> Option<Part<'p>> {
+    pub fn of_second_render(
+        &self,
+        trials: &Trials<'_>,
+        release: &Release,
+        first: &Render,
+    ) -> Option<Part<'p>> {
         let text: String = self.chart.templates().iter().map(Template::text).collect();
         let is_random = ["rand", "genCA", "genSelfSigned", "uuidv4"].iter().any(|word| text.contains(word));
-        if !is_random || text.contains("lookup") || self.trials.context.previous.is_some() {
+        if !is_random || text.contains("lookup") || self.context.previous.is_some() {
             return None;
         }
-        let second = self.trials.render(std::slice::from_ref(release)).pop()?.ok()?;
-        let context = Context { previous: Some(Rc::new(first.clone())), ..self.trials.context.clone() };
-        let mut outcome =
-            self.trials.plan.run_in(context, self.trials.read(second, Depth::Everything).ok()?).ok()?;
+        let second = trials.render(std::slice::from_ref(release)).pop()?.ok()?;
+        let context = Context { previous: Some(Rc::new(first.clone())), ..self.context.clone() };
+        let mut outcome = self.plan.run_in(context, trials.read(second, Depth::Everything).ok()?).ok()?;
         outcome.verdicts.retain(|verdict| verdict.policy.id() == REGENERATED_SECRET);
         Some(Part { origin: Origin { needs_varying: true, ..self.origin.clone() }, ..Part::of(outcome) })
     }

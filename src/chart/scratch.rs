@@ -79,12 +79,10 @@ impl Chart {
         defaults
     }
 
-    /// Whether its values.yaml has a key of this name, if only in a comment.
-    pub fn documents(&self, name: &str) -> bool {
-        let key = format!("{name}:");
-        self.values_text
-            .match_indices(&key)
-            .any(|(start, _)| !self.values_text[..start].ends_with(char::is_alphanumeric))
+    /// Whether its values.yaml offers a key of this name as `# name:`.
+    pub fn has_in_a_comment(&self, name: &str) -> bool {
+        let mut comments = self.values_text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+        comments.any(|comment| comment.trim_start_matches(['#', ' ']).starts_with(&format!("{name}:")))
     }
 
     /// The keys that switch its subcharts on, at any depth.

@@ -61,7 +61,11 @@ pub fn run(arguments: Arguments) -> Result<Status> {
         let entries = report::entries(audit);
         let printed = match arguments.format {
             // The errors on stderr say all there is.
-            Format::Text if audit.parts.is_empty() && audit.new_failures().next().is_some() => Ok(()),
+            Format::Text
+                if entries.is_empty() && audit.parts.is_empty() && audit.new_failures().next().is_some() =>
+            {
+                Ok(())
+            }
             Format::Text => {
                 output::print_styled(&report::text::render(audit, &entries, output::terminal_width()))
             }

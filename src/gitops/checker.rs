@@ -13,6 +13,7 @@ use super::request::{PLAIN_HTTP, Request};
 use super::unit::{Recipe, Unit};
 use crate::chart::inspect::{Inspected, Inspector};
 use crate::chart::line;
+use crate::chart::remarks::Remarks;
 use crate::chart::scratch::Chart;
 use crate::chart::trials::Trials;
 use crate::chart::values_files::ValuesPlace;
@@ -138,6 +139,9 @@ impl<'p> Checker<'_, 'p> {
     }
 
     pub fn fail(&mut self, unit: Unit, cause: anyhow::Error, is_old: bool) {
+        if self.request.vary.is_some() && is_own_chart(&unit) {
+            self.audit.remarks.extend(self.crash_of(&unit, &cause));
+        }
         let kind = match (&unit.declared_by, &unit.recipe) {
             (Some(declared), _) => &declared.kind,
             (_, Recipe::Chart(_)) => "chart",
@@ -149,6 +153,19 @@ impl<'p> Checker<'_, 'p> {
         self.audit.gaps.push(gap.clone());
         let (scope, name, declared_by) = (unit.scope(), unit.name, unit.declared_by);
         self.audit.failures.push(Failure { name, scope, declared_by, gap, cause, is_old });
+    }
+
+    fn crash_of(&self, unit: &Unit, cause: &anyhow::Error) -> Option<Part<'p>> {
+        let Recipe::Chart(recipe) = &unit.recipe else { return None };
+        let (release, _) = recipe.copy(self.store, &self.boundary).ok()?;
+        let chart = Chart::open(&release.chart, unit.local_chart().map(AsRef::as_ref));
+        let origin = Origin {
+            scope: unit.scope(),
+            name: Some(unit.name.clone()),
+            command: self.command(unit, &[]),
+            ..Origin::default()
+        };
+        Remarks { plan: self.plan, context: &self.plan.context, chart: &chart, origin }.of_failure(cause)
     }
 
     fn inspect(&mut self, unit: &Unit, mut part: Part<'p>, release: Release, context: Context) -> Result<()> {

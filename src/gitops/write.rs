@@ -98,7 +98,10 @@ fn obstacle(audit: &Audit<'_>, uses: &Uses<'_>) -> Option<String> {
     } else if uses.iter().any(|(_, patches)| patches.omits_credential) {
         Some("its patches would hold a Secret's value or another credential".to_owned())
     } else if !patches.objects.is_empty() {
-        Some("its mends need new objects; `kubemend patches --render --objects FILE` writes those".to_owned())
+        Some(
+            "its mends need new objects; `kubemend patches --render PATH --objects FILE` writes those"
+                .to_owned(),
+        )
     } else if patches.post_renderer.as_ref().is_some_and(|entry| entry.to_string().contains("u0024{")) {
         Some("its patches would hold a variable that is not in the repository".to_owned())
     } else {

@@ -76,7 +76,7 @@ impl Release {
             let mut rendered = kustomize::post_render(render, post_renderer, limits);
             if is_ours(post_renderer) {
                 rendered = rendered
-                    .context("kubemend's patches are stale, so run `kubemend patches --render --write`");
+                    .context("kubemend's patches are stale, so run `kubemend patches --render --write PATH`");
             }
             render = rendered?;
         }

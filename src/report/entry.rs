@@ -174,8 +174,23 @@ impl Entry<'_> {
         self.trace.fixed_by.iter().map(|setting| self.setting(setting)).collect()
     }
 
-    /// Of `key=value`, the key stays.
+    /// A sample is several settings below one key. Each is judged alone, so that none hides those after it.
     fn setting(&self, word: &str) -> String {
+        let key = word.trim_start_matches("--set-string=").split(['=', '[', '.']).next().unwrap_or_default();
+        let separator = format!(",{key}");
+        if key.is_empty() || word.contains('\\') {
+            return self.one_setting(word);
+        }
+        let mut pieces = word.split(&separator);
+        let mut shown = self.one_setting(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            shown += &format!(",{}", self.one_setting(&format!("{key}{piece}")));
+        }
+        shown
+    }
+
+    /// Of `key=value`, the key stays.
+    fn one_setting(&self, word: &str) -> String {
         match word.split_once('=') {
             Some((key, value)) => {
                 redact::credentials_in(&format!("{key}={}", self.voice.redaction.value(value)))
@@ -225,13 +240,9 @@ pub(super) fn remedies(verdict: &Verdict<'_>, voice: &Voice<'_>) -> Vec<(&'stati
         });
         remedies.extend(repair.note().map(|note| ("note", note)));
     }
-    remedies.extend(
-        verdict
-            .finding
-            .products
-            .iter()
-            .map(|name| ("product", format!("read by the row `{name}`; see `kubemend explain {name}`"))),
-    );
+    remedies.extend(verdict.finding.products.iter().map(|name| {
+        ("product", format!("`kubemend explain {name}` tells which settings of {name} were read"))
+    }));
     remedies.extend(verdict.finding.help.clone().map(|help| ("help", help)));
     remedies.into_iter().map(|(label, text)| (label, voice.say(&text))).collect()
 }

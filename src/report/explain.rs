@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use super::text::at_spaces;
 use crate::facts::product::Product;
 use crate::facts::settings::Key;
 use crate::policy::{Description, Subject};
@@ -53,21 +54,9 @@ fn lines_of(policies: &[&Description], indent: &str, id_width: usize, width: Opt
 
 /// `lead` and then the words, in lines of at most `width` that line up after it. No word is split.
 fn filled(lead: &str, words: &str, width: usize) -> String {
-    let indent = lead.chars().count();
-    let (mut text, mut column) = (lead.to_owned(), indent);
-    for word in words.split_whitespace() {
-        let length = word.chars().count();
-        if column > indent && column + 1 + length > width {
-            text += &format!("\n{:indent$}", "");
-            column = indent;
-        } else if column > indent {
-            text.push(' ');
-            column += 1;
-        }
-        text += word;
-        column += length;
-    }
-    text + "\n"
+    let indent = " ".repeat(lead.chars().count());
+    let words = Vec::from_iter(words.split_whitespace()).join(" ");
+    textwrap::fill(&words, at_spaces(width).initial_indent(lead).subsequent_indent(&indent)) + "\n"
 }
 
 /// Markdown with its paragraphs and list items wrapped anew. Headings, tables and code keep their lines.

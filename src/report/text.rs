@@ -27,7 +27,7 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>], width: Option<usize>) ->
     }
     let mut lines = coverage::unrendered(audit);
     lines.extend(totals(audit, entries));
-    lines.extend(hint(entries));
+    lines.extend(hint(audit, entries));
     lines.extend(coverage::caveats(audit, entries));
     for line in lines {
         text += &(wrapped(&line, width, 0) + "\n");
@@ -35,14 +35,16 @@ pub fn render(audit: &Audit<'_>, entries: &[Entry<'_>], width: Option<usize>) ->
     text
 }
 
-/// `kubemend diff` neither varies values nor compares revisions.
-fn hint(entries: &[Entry<'_>]) -> Option<String> {
+fn hint(audit: &Audit<'_>, entries: &[Entry<'_>]) -> Option<String> {
     entry::new(entries).next()?;
-    let mut mended = entry::new(entries).filter(|entry| entry.verdict.fate == Fate::Mended);
-    if mended.any(|entry| entry.origin.shown_by.is_none()) {
-        return Some(
-            "`kubemend diff` shows the edits, and `kubemend explain POLICY` the reasons.".to_owned(),
-        );
+    // `kubemend diff` neither varies values nor compares revisions.
+    let can_diff = !audit.extent.is_varied && !audit.extent.is_change;
+    for (fate, flag) in [(Fate::Mended, ""), (Fate::NeedsUnsafeFixes, " --unsafe-fixes")] {
+        if can_diff && entry::new(entries).any(|entry| entry.verdict.fate == fate) {
+            return Some(format!(
+                "`kubemend diff{flag}` shows the edits, and `kubemend explain POLICY` the reasons."
+            ));
+        }
     }
     Some("`kubemend explain POLICY` gives the reasons.".to_owned())
 }

@@ -330,7 +330,9 @@ impl<'t> Walk<'t> {
 fn how_it_takes(function: &str) -> How {
     match function {
         "not" | "empty" => How::Tested,
-        "quote" | "squote" | "int" | "upper" | "b64enc" | "printf" | "print" => How::Printed,
+        "quote" | "squote" | "int" | "upper" | "b64enc" | "printf" | "print" | "indent" | "nindent" => {
+            How::Printed
+        }
         "toYaml" | "toJson" | "toPrettyJson" | "toRawJson" => How::Serialized,
         _ => How::Passed,
     }

@@ -82,7 +82,7 @@ fn misread(inspection: &Inspection<'_>, read: &[String]) -> Option<(Key, Why)> {
     let (slip, rest) = read.split_at(length);
     let siblings = values::get(&inspection.defaults, &slip[..length - 1]).as_object()?;
     let meant = [&one_slip_from(slip, siblings.keys())?, rest].concat();
-    if !values::has(&inspection.defaults, &meant) || inspection.chart.documents(&slip[length - 1]) {
+    if !values::has(&inspection.defaults, &meant) || inspection.chart.has_in_a_comment(&slip[length - 1]) {
         return None;
     }
     let spot = own_spot(inspection, inspection.reading.reads_of(read).first()?)?;

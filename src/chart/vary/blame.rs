@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::samples::MARK;
-use super::variation::{Family, Variation};
+use super::variation::{Doubt, Family, Variation};
 use crate::chart::crash::{Crash, Kind};
 use crate::engine::{Outcome, Verdict};
 use crate::finding::Severity;
@@ -57,7 +57,9 @@ impl Suspect<'_> {
         let is_ours = self.verdict.finding.place.pointer.contains(MARK);
         match self.policy() {
             "duplicate-entry" => !is_ours && !is_item && !is_among_texts && self.path != ["metadata", "name"],
-            "misplaced-field" | "template-residue" => !self.has(Family::Guess),
+            // Without a right place for it, the field may be a slip of the example itself.
+            "misplaced-field" => !self.has(Family::Guess) && self.verdict.repair.is_some(),
+            "template-residue" => !self.has(Family::Guess),
             _ => false,
         }
     }
@@ -66,7 +68,7 @@ impl Suspect<'_> {
     fn is_left_to_the_user(&self) -> bool {
         let Some(value) = self.value() else { return false };
         match self.policy() {
-            "missing-field" => {
+            "missing-field" | "volume-reference" => {
                 is_blank(value) || value.as_object().is_some_and(|map| map.values().any(is_blank))
             }
             "conflicting-field" => {
@@ -129,14 +131,14 @@ pub fn is_to_be_expected(severity: Severity, needed: &[&Variation]) -> bool {
 
 /// `needed` are the fewest variations that show it.
 pub fn is_the_charts_crash(crash: &Crash, needed: &[&Variation]) -> bool {
-    let mut doubtful = needed.iter().filter(|variation| variation.may_be_mistyped).peekable();
+    let mut doubtful = needed.iter().filter(|variation| variation.doubt != Doubt::None).peekable();
     if doubtful.peek().is_none() {
         return true;
     }
     match &crash.kind {
-        Kind::OutOfScope => true,
+        Kind::OutOfScope | Kind::NoTemplate => true,
         Kind::NilBelow(key) => doubtful.all(|variation| !key.starts_with(variation.key())),
-        Kind::NoYaml => doubtful.all(|variation| variation.family != Family::On),
+        Kind::NoYaml => doubtful.all(|variation| variation.doubt == Doubt::Content),
         Kind::NoObject | Kind::Other => false,
     }
 }

@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::samples::{self, Samples};
-use super::variation::{Change, Family, Variation};
+use super::variation::{Change, Doubt, Family, Variation};
 use super::ways;
 use crate::chart::reading::Reading;
 use crate::chart::scratch::Chart;
@@ -30,7 +30,8 @@ const NO_LISTENER: [&str; 11] = [
 
 /// What the user has fixed with `--set` stays.
 pub fn all(chart: &Chart, reading: &Reading, release: &Release) -> Vec<Variation> {
-    let current = release.values_over(chart.defaults());
+    let defaults = chart.defaults();
+    let current = release.values_over(defaults.clone());
     let schema = manifests::first_document(&chart.fullest_folder().join("values.schema.json"));
     let mut changes = names(chart, reading, release);
     changes.extend(ci_files(chart).into_iter().map(|file| (Family::File, file)));
@@ -45,6 +46,10 @@ pub fn all(chart: &Chart, reading: &Reading, release: &Release) -> Vec<Variation
             Value::Bool(true) => (Family::Off, false.into()),
             Value::Bool(false) => (Family::On, true.into()),
             _ if is_port(&key, value) => (Family::Port, (FIRST_PORT + changes.len()).into()),
+            // From a file it is a float, and from `--set` an integer. Comparisons take only one of them.
+            Value::Number(_) if is_computed_with(&key, &defaults, value, reading) => {
+                (Family::Sample, value.clone())
+            }
             _ if changes.iter().any(|(_, change)| matches!(change, Change::Set(set, _) if *set == key)) => {
                 continue;
             }
@@ -70,24 +75,29 @@ pub fn all(chart: &Chart, reading: &Reading, release: &Release) -> Vec<Variation
 
 fn describe(family: Family, change: Change, chart: &Chart, reading: &Reading, current: &Value) -> Variation {
     let key = if let Change::Set(key, _) = &change { key.clone() } else { Key::new() };
-    let is_opaque = reading.has_use(&key, |how| *how == How::Passed);
-    let may_be_mistyped = match family {
-        Family::Guess => true,
-        Family::On => {
-            is_opaque
-                || values::get(current, &key).is_null()
-                || reading.has_use(&key, samples::is_taken_apart)
-                || !reading.names_below(&key).is_empty()
-        }
-        Family::Sample => is_opaque || !reading.names_below(&key).is_empty(),
-        _ => false,
-    };
+    let doubt = doubt(family, &key, values::get(current, &key), reading);
     let mut templates = BTreeSet::new();
     if !key.is_empty() {
         templates.extend(reading.reads_reaching(&key).into_iter().filter_map(|read| read.template.clone()));
     }
     let is_of_subchart = key.first().is_some_and(|first| chart.has_subchart(first));
-    Variation { change, family, may_be_mistyped, is_of_subchart, ways: Vec::new(), templates }
+    Variation { change, family, doubt, is_of_subchart, ways: Vec::new(), templates }
+}
+
+fn doubt(family: Family, key: &[String], default: &Value, reading: &Reading) -> Doubt {
+    let is_taken_apart = reading.has_use(key, samples::is_taken_apart);
+    let is_unclear = default.is_null()
+        || reading.has_use(key, |how| *how == How::Passed)
+        || !reading.names_below(key).is_empty();
+    match family {
+        Family::On if is_unclear || is_taken_apart => Doubt::Type,
+        Family::Guess if default.is_null() && reading.has_use(key, |how| *how == How::Serialized) => {
+            Doubt::Type
+        }
+        Family::Guess => Doubt::Content,
+        Family::Sample if is_unclear && !default.is_number() => Doubt::Content,
+        _ => Doubt::None,
+    }
 }
 
 /// Those of values.yaml that a template may read, and those that it has only in comments.
@@ -102,7 +112,7 @@ fn offered_keys(chart: &Chart, reading: &Reading, current: &Value) -> Vec<Key> {
     for key in reading.keys().filter(|key| !values::has(current, key)) {
         let Some((name, above)) = key.split_last() else { continue };
         let is_beside_others = values::get(current, above).as_object().is_some_and(|map| !map.is_empty());
-        if is_beside_others && name != ITEM && chart.documents(name) {
+        if is_beside_others && name != ITEM && chart.has_in_a_comment(name) {
             keys.push(key.clone());
         }
     }
@@ -136,6 +146,11 @@ fn is_port(key: &[String], value: &Value) -> bool {
     let mut names = last_names.iter().map(|name| name.to_lowercase());
     names.any(|name| name.ends_with("port") || name.ends_with("ports"))
         && !NO_LISTENER.iter().any(|word| words.contains(*word))
+}
+
+/// Only the chart's own number, as the user's might be a credential.
+fn is_computed_with(key: &[String], defaults: &Value, value: &Value, reading: &Reading) -> bool {
+    value.is_i64() && values::get(defaults, key) == value && reading.has_use(key, |how| *how == How::Passed)
 }
 
 fn ci_files(chart: &Chart) -> Vec<Change> {

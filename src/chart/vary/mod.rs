@@ -4,11 +4,13 @@ mod blame;
 mod candidates;
 mod mixes;
 mod packs;
+mod record;
 mod samples;
 mod search;
 mod shrink;
 mod variation;
 mod ways;
 
+pub use record::Found;
 pub use samples::MARK;
-pub use search::{Found, search};
+pub use search::search;

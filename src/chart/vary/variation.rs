@@ -51,6 +51,16 @@ pub enum Change {
     Api(String),
 }
 
+/// What about a value may not be as the templates expect.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    None,
+    /// It is a list, map or text as it should be, but may hold the wrong things.
+    Content,
+    /// As where `false` stands for a map that is not set.
+    Type,
+}
+
 /// One way to the lines that read a value.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Way {
@@ -64,8 +74,7 @@ pub struct Way {
 pub struct Variation {
     pub change: Change,
     pub family: Family,
-    /// The templates may expect another type, as where `false` stands for a map that is not set.
-    pub may_be_mistyped: bool,
+    pub doubt: Doubt,
     pub is_of_subchart: bool,
     /// The likeliest first. There is at least one.
     pub ways: Vec<Way>,

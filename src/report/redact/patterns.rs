@@ -182,8 +182,11 @@ fn assignments(text: &str) -> Spans {
     spans
 }
 
-/// Nothing, a switch, or a variable that stands for the credential.
+/// Nothing, a switch, a sample of `--vary`, or a variable that stands for the credential.
 pub fn is_no_secret(value: &str) -> bool {
+    if ["sample-one", "sample-two", "sample-of-your-own"].contains(&value) {
+        return true;
+    }
     let is_variable =
         value.starts_with("$(") && value.ends_with(')') || value.starts_with("${") && value.ends_with('}');
     is_variable || ["", "true", "false", "null", "~", HIDDEN].contains(&value)

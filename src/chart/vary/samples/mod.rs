@@ -54,7 +54,8 @@ impl<'s> Samples<'s> {
             Value::Array(items) => items.first(),
             Value::Object(map) => map.values().next(),
             _ => {
-                return !self.reading.has_use(key, is_taken_apart) && self.reading.names_below(key).is_empty();
+                return !self.reading.has_use(key, is_taken_apart)
+                    && self.reading.names_below(key).is_empty();
             }
         };
         let first = first.unwrap_or(&Value::Null);
