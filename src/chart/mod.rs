@@ -4,6 +4,8 @@ mod cause;
 mod crash;
 mod cure;
 mod fault;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 pub mod inspect;
 pub mod line;
 mod reading;

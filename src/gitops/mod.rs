@@ -14,6 +14,8 @@ mod entries;
 mod fields;
 mod flux;
 mod follow;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod inventory;
 mod layout;
 mod pruning;

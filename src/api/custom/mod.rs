@@ -1,11 +1,11 @@
 //! What the API server demands of a custom resource whose CRD is in sight.
 
 mod definition;
-mod format;
+pub mod format;
 mod functions;
 mod keywords;
 mod node;
-mod pattern;
+pub mod pattern;
 mod rule;
 
 pub use definition::{Unchecked, check};

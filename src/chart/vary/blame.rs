@@ -68,14 +68,15 @@ impl Suspect<'_> {
     fn is_left_to_the_user(&self) -> bool {
         let Some(value) = self.value() else { return false };
         match self.policy() {
-            "missing-field" | "volume-reference" => {
+            "missing-field" | "volume-reference" | "certificate-issuer" => {
                 is_blank(value) || value.as_object().is_some_and(|map| map.values().any(is_blank))
             }
-            "conflicting-field" => {
+            "conflicting-field" | "pod-start" => {
                 let finding = &self.verdict.finding;
                 let mut places =
                     finding.evidence.iter().map(|evidence| &evidence.place).chain([&finding.place]);
-                places.any(|place| self.is_passed_on(place))
+                let is_conflict = self.policy() == "conflicting-field";
+                places.any(|place| self.is_passed_on(place) || is_conflict && self.holds_our_port(place))
             }
             _ => false,
         }
@@ -83,14 +84,20 @@ impl Suspect<'_> {
 
     /// Whether a varied value stands there under its own name.
     fn is_passed_on(&self, place: &Place) -> bool {
-        let Some(value) = self.outcome.render_of(place.object).value(place.object).pointer(&place.pointer)
-        else {
-            return false;
-        };
+        let Some(value) = self.value_at(place) else { return false };
         let name = steps(&place.pointer).last().map(String::from);
         self.varied
             .iter()
-            .any(|variation| variation.key().last() == name.as_ref() && *variation.value() == value.to_json())
+            .any(|variation| variation.key().last() == name.as_ref() && *variation.value() == value)
+    }
+
+    fn holds_our_port(&self, place: &Place) -> bool {
+        let Some(value) = self.value_at(place) else { return false };
+        self.varied.iter().any(|variation| variation.family == Family::Port && *variation.value() == value)
+    }
+
+    fn value_at(&self, place: &Place) -> Option<Value> {
+        Some(self.outcome.render_of(place.object).value(place.object).pointer(&place.pointer)?.to_json())
     }
 
     fn is_about_our_value(&self) -> bool {
@@ -124,9 +131,12 @@ fn is_blank(value: &Value) -> bool {
     value.is_null() || value == ""
 }
 
-/// Whoever switches a part off supplies it in another way, so only a proved fault counts then.
+/// Whoever switches a part off supplies it in another way, and two examples may be two ways to say one thing.
+/// So only a proved fault counts then.
 pub fn is_to_be_expected(severity: Severity, needed: &[&Variation]) -> bool {
-    severity == Severity::Warning && needed.iter().any(|variation| variation.family == Family::Off)
+    let made_up = needed.iter().filter(|variation| variation.family.is_made_up()).count();
+    severity == Severity::Warning
+        && (made_up > 1 || needed.iter().any(|variation| variation.family == Family::Off))
 }
 
 /// `needed` are the fewest variations that show it.

@@ -5,7 +5,7 @@ mod candidates;
 mod mixes;
 mod packs;
 mod record;
-mod samples;
+pub mod samples;
 mod search;
 mod shrink;
 mod variation;

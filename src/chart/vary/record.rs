@@ -212,11 +212,21 @@ impl<'s, 'p> Record<'s, 'p> {
         if is_to_be_expected(sighting.severity, &needed) {
             return false;
         }
+        let Some(crash) = &sighting.crash else { return true };
         // Many changes at once may crash for values that nobody would give together.
-        sighting
-            .crash
-            .as_ref()
-            .is_none_or(|crash| sighting.is_smallest && is_the_charts_crash(crash, &needed))
+        sighting.is_smallest
+            && is_the_charts_crash(crash, &needed)
+            && !self.crashes_with_fewer(crash, &sighting.set)
+    }
+
+    fn crashes_with_fewer(&self, crash: &Crash, set: &Set) -> bool {
+        for other in self.sightings.values() {
+            let is_alike = other.crash.as_ref().is_some_and(|own| own.template == crash.template);
+            if is_alike && other.set.len() < set.len() && other.set.is_subset(set) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Errors first, several side by side.

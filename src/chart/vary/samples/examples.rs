@@ -85,7 +85,12 @@ fn parse(line: &Line<'_>, head: &str, following: &[Line<'_>]) -> Option<Value> {
     if text.ends_with(":\n") {
         return None;
     }
-    let example = values::parse("", &text).ok()?.get(line.name()?)?.clone();
+    let name = line.name()?;
+    let mut example = values::parse("", &text).ok()?.get(name)?.clone();
+    // An indented example may start with its key once more.
+    if let Some(within) = example.get(name) {
+        example = within.clone();
+    }
     if is_empty(&example) { None } else { Some(example) }
 }
 
@@ -97,12 +102,14 @@ mod tests {
     fn examples_are_found_below_and_above_their_keys() {
         let text = "ingress:\n  tls: []\n  # Set it like this.\n  # - hosts: [a]\n  #   secretName: b\n\
                     \x20 # nodePort: 30000\n  labels: {}\n  # ref: https://example.com\n\
-                    ## e.g:\n## env:\n##   - name: A\nenv: []\nlimits: {}\n  # cpu: 1\n  # memory: 2Gi\n";
+                    ## e.g:\n## env:\n##   - name: A\nenv: []\nlimits: {}\n  # cpu: 1\n  # memory: 2Gi\n\
+                    vars: {}\n##  vars:\n##    A: b\n";
         let examples = super::in_comments(text);
         let example = |key: &str| examples.get(&Vec::from_iter(key.split('.').map(str::to_owned))).cloned();
         assert_eq!(example("ingress.tls"), Some(json!([{"hosts": ["a"], "secretName": "b"}])));
         assert_eq!(example("ingress.nodePort"), Some(json!(30000)));
         assert_eq!(example("ingress.labels"), None);
+        assert_eq!(example("vars"), Some(json!({"A": "b"})));
         assert_eq!(example("env"), Some(json!([{"name": "A"}])));
         assert_eq!(example("limits"), Some(json!({"cpu": 1, "memory": "2Gi"})));
     }

@@ -49,8 +49,7 @@ fn of_uses(reading: &Reading, key: &[String], default: &Value, text: &str, depth
     }
     if reading.has_use(key, |how| matches!(how, How::Ranged { .. })) {
         let item = values::child(key, ITEM);
-        let [first, second] = [FIRST, SECOND]
-            .map(|text| of_uses(reading, &item, &Value::Null, text, depth + 1).unwrap_or(text.into()));
+        let [first, second] = [FIRST, SECOND].map(|text| of_item(reading, &item, text, depth + 1));
         let has_keys = reading.has_use(key, |how| *how == How::Ranged { has_keys: true });
         let is_map = default.is_object() || default.is_null() && has_keys;
         return Some(if is_map { json!({FIRST: first, SECOND: second}) } else { json!([first, second]) });
@@ -63,9 +62,18 @@ fn of_uses(reading: &Reading, key: &[String], default: &Value, text: &str, depth
     if fields.is_empty() { of_whole(reading, key, default, text) } else { Some(fields.into()) }
 }
 
+fn of_item(reading: &Reading, item: &[String], text: &str, depth: usize) -> Value {
+    if let Some(value) = of_uses(reading, item, &Value::Null, text, depth) {
+        return value;
+    }
+    // A map fits both below a key and beside other keys.
+    if reading.has_use(item, |how| *how == How::Serialized) { json!({text: "first"}) } else { text.into() }
+}
+
 /// For a value that is written out as it is. `None` where the YAML around it may demand another shape.
 fn of_whole(reading: &Reading, key: &[String], default: &Value, text: &str) -> Option<Value> {
-    let mut is_written = false;
+    // A helper that is given the map above may do anything with it, and a text is also true.
+    let mut is_written = reading.reads_of(key).is_empty();
     for place in reading.reads_of(key).iter().map(|read| &read.place) {
         match place.how {
             How::Compared(ref compared) if default.is_null() => return Some(compared.as_str().into()),

@@ -1,6 +1,8 @@
 //! What the targets in `fuzz/` run. Each panics if a promise is broken. The tests replay the
 //! inputs kept in `fuzz/regressions/`.
 
+mod texts;
+
 use serde_json::{Value, json};
 
 use crate::engine::Plan;
@@ -9,14 +11,17 @@ use crate::facts::{Context, product};
 use crate::kube::{Depth, Render};
 use crate::links::Rows;
 use crate::policy::{self, Mode, Policy};
+use crate::renderers::patching;
 use crate::report;
 use crate::report::audit::{Audit, Part};
 use crate::report::baseline::Baseline;
+use crate::system::boundary::Boundary;
+use crate::system::temporary::{self, TempFolder};
 use crate::yaml::{self, Budget, Comment, Data, Document, Encoding, OwnFile};
 
 type Target = fn(&[u8]);
 
-const TARGETS: [(&str, Target); 12] = [
+const TARGETS: [(&str, Target); 16] = [
     ("stream", stream),
     ("splice", splice),
     ("engine", engine),
@@ -24,6 +29,10 @@ const TARGETS: [(&str, Target); 12] = [
     ("rows", rows),
     ("baseline", baseline),
     ("context", context),
+    ("upgrade", upgrade),
+    ("patches", patches),
+    ("repository", repository),
+    ("texts", texts::read),
     ("directives", |bytes| config(Reader::Directives, bytes)),
     ("nginx", |bytes| config(Reader::Nginx, bytes)),
     ("nats", |bytes| config(Reader::Nats, bytes)),
@@ -32,7 +41,11 @@ const TARGETS: [(&str, Target); 12] = [
 ];
 
 pub fn run(target: &str, bytes: &[u8]) {
-    TARGETS.iter().filter(|(name, _)| *name == target).for_each(|(_, run)| run(bytes));
+    for (name, run) in TARGETS {
+        if name == target {
+            run(bytes);
+        }
+    }
 }
 
 /// `None` unless every document can be read.
@@ -130,7 +143,7 @@ fn rows(bytes: &[u8]) {
         return;
     };
     let (Some(mut plan), Some(input)) =
-        (plan(None), render(include_bytes!("../examples/broken.yaml"), Depth::Everything))
+        (plan(None), render(include_bytes!("../../examples/broken.yaml"), Depth::Everything))
     else {
         return;
     };
@@ -161,6 +174,70 @@ fn context(bytes: &[u8]) {
         let outcome = plan.run_in(Context { others: others.into(), ..plan.context.clone() }, input);
         assert!(outcome.is_ok(), "the engine must not fail");
     });
+}
+
+/// What comes before a line of `===`, and what comes after it.
+fn halves(bytes: &[u8]) -> (&[u8], &[u8]) {
+    const PARTING: &[u8] = b"\n===\n";
+    match memchr::memmem::find(bytes, PARTING) {
+        Some(at) => (&bytes[..=at], &bytes[at + PARTING.len()..]),
+        None => (bytes, &[]),
+    }
+}
+
+/// The new render, which may hold CRDs, and then the installed one.
+fn upgrade(bytes: &[u8]) {
+    thread_local!(static PLAN: Option<Plan> = plan(Some("shop")));
+    let (new, installed) = halves(bytes);
+    let (Some(input), Some(previous)) =
+        (render(new, Depth::Everything), render(installed, Depth::Needed(&[])))
+    else {
+        return;
+    };
+    PLAN.with(|plan| {
+        let Some(plan) = plan else { panic!("the built-in policies must load") };
+        let context = Context { previous: Some(previous.into()), ..plan.context.clone() };
+        let outcome =
+            plan.run_in(context, input).unwrap_or_else(|error| panic!("the engine must not fail: {error:#}"));
+        let audit = Audit { parts: vec![Part::of(outcome)], ..Audit::default() };
+        report::text::render(&audit, &report::entries(&audit), Some(80));
+    });
+}
+
+fn folder_with(files: &[(&str, &[u8])]) -> TempFolder {
+    let Ok(folder) = TempFolder::new() else { panic!("the fuzzer needs a temporary folder") };
+    for (name, bytes) in files {
+        assert!(temporary::write(&folder.path().join(name), bytes).is_ok(), "the fuzzer needs room");
+    }
+    folder
+}
+
+/// A kustomization for `--patches`, and then the render.
+fn patches(bytes: &[u8]) {
+    let (kustomization, rendered) = halves(bytes);
+    let Some(input) = render(rendered, Depth::Everything) else { return };
+    let folder = folder_with(&[("kustomization.yaml", kustomization)]);
+    if let Ok(patched) = patching::apply(&[folder.path().join("kustomization.yaml")], &input) {
+        assert!(
+            render(&patched.render.bytes(0), Depth::Everything).is_some(),
+            "a patched render must be readable"
+        );
+    }
+}
+
+/// The objects of Flux or Argo CD, and then the kustomization in `apps/`.
+fn repository(bytes: &[u8]) {
+    let (objects, kustomization) = halves(bytes);
+    let Some(input) = render(objects, Depth::Everything) else { return };
+    let folder = folder_with(&[
+        ("all.yaml", objects),
+        ("apps/kustomization.yaml", kustomization),
+        ("apps/config.json", br#"{"name": "web"}"#),
+        ("chart/Chart.yaml", b"{apiVersion: v2, name: web, version: 1.0.0}"),
+    ]);
+    let boundary = Boundary::at(folder.path());
+    crate::gitops::fuzzing::read(&boundary, &input);
+    crate::gitops::builds(&boundary);
 }
 
 fn config(reader: Reader, bytes: &[u8]) {
