@@ -64,7 +64,7 @@ def under(switch, text):
             "annotations: {}",
             under(".Values.annotations", "  annotations:\n    {{ toYaml .Values.annotations }}\n  labels: {}"),
             None,
-            "annotations.sample-one=first,annotations.sample-two=second",
+            "annotations.sample-one=first --set-string=annotations.sample-two=true",
         ),
         (
             "mail: {enabled: false, hosts: [a]}",
@@ -77,7 +77,7 @@ def under(switch, text):
 def test_a_crash_gets_its_line_and_the_smallest_values(check, shop, values, template, line, shown_by):
     extend(shop, values, template)
     places, found = findings(check, "--vary", "shop")
-    assert places == [("template-error", "shop/templates/extra.yaml", line)] and found[0]["shownBy"] == [shown_by]
+    assert places == [("template-error", "shop/templates/extra.yaml", line)] and " ".join(found[0]["shownBy"]) == shown_by
     assert "cannot render" in check(*shlex.split(found[0]["command"])[3:]).stderr
 
 
@@ -86,18 +86,108 @@ def test_a_crash_gets_its_line_and_the_smallest_values(check, shop, values, temp
     [
         ("tls: {enabled: false}", under(".Values.tls.enabled", 'data: {a: {{ required "name it" .Values.tls.name }}}')),
         ("tls: false", under(".Values.tls", "data: {a: {{ .Values.tls.name }}}")),
-        ("extraEnv: []", under(".Values.extraEnv", "data: {a: {{ range .Values.extraEnv }}{{ .from.key }}{{ end }}}")),
         (
             "own: {enabled: false, name: ''}",
             "{{- if .Values.own.enabled }}\n" + CONFIG_MAP.replace("extra", "{{ .Values.own.name }}") + "{{- end }}",
         ),
     ],
-    ids=["a refusal", "false for a map", "a sample of another shape", "a value to bring along"],
+    ids=["a refusal", "false for a map", "a value to bring along"],
 )
 def test_what_the_values_are_to_blame_for_is_no_fault(check, shop, values, template):
     extend(shop, values, template)
     done = check("--vary", "--fail-on=warning", "shop")
     assert done.returncode == 0 and "refused setting" in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("values", "text"),
+    [
+        ("extraEnv: []", "data: {a: x{{ range .Values.extraEnv }}{{ .from.key }}{{ end }}}"),
+        ("extraVolumes: []", "data:\n  a: b{{ range .Values.extraVolumes }}\n  {{ .type }}: {{ .name }}{{ end }}"),
+        (
+            "parts: {}",
+            "lists:{{ range $name, $part := .Values.parts }}\n  - name: {{ $name }}{{ toYaml $part | nindent 4 }}{{ end }}",
+        ),
+        ("image: {digest: null}", '{{ with .Values.image }}{{ include "digest" . }}{{ end }}'),
+    ],
+    ids=["items with fields", "a field that Kubernetes lacks", "maps beside a key", "a text for a helper"],
+)
+def test_a_sample_takes_the_shape_that_the_template_reads(check, shop, values, text):
+    write(shop / "templates/_digest.tpl", '{{ define "digest" }}data: {a: {{ printf "@%s" (.digest | default "") | quote }}}{{ end }}')
+    extend(shop, values, CONFIG_MAP + text + "\n")
+    assert findings(check, "--vary", "--select=template-error,template-residue", "shop")[0] == []
+
+
+def test_a_sample_that_lands_in_another_list_is_found(check, shop):
+    variables = "env: [{name: A}]\n        {{- with .Values.extraEnv }}{{ toYaml . | nindent 8 }}{{ end }}\n          args:"
+    replace(shop / "templates/deployment.yaml", "args:", variables)
+    extend(shop, "extraEnv: []", "")
+    assert ("missing-field", "shop/templates/deployment.yaml", None) in findings(check, "--vary", "shop")[0]
+
+
+def test_a_port_that_is_written_out_behind_a_switch_is_found(check, shop):
+    replace(shop / "templates/service.yaml", "port: 80,", "port: {{ .Values.frontPort }},")
+    ingress = """{{- if .Values.ingress.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: shop}
+spec: {defaultBackend: {service: {name: {{ .Release.Name }}-shop, port: {number: 80}}}}
+{{- end }}
+"""
+    extend(shop, "frontPort: 80\ningress: {enabled: false}", ingress)
+    assert findings(check, "--vary", "shop")[0] == [("route-backend", "shop/templates/extra.yaml", 5)]
+
+
+def test_a_crash_with_the_users_own_values_is_a_finding_too(check, shop):
+    extend(shop, "", CONFIG_MAP + "data: {a: {{ .Values.tls.name }}}\n")
+    assert findings(check, "--vary", "shop")[0] == [("template-error", "shop/templates/extra.yaml", 5)]
+    assert check("--vary", "shop").returncode == 2
+
+
+def test_a_log_tells_of_a_fault_as_it_is_confirmed_and_the_report_shows_its_line(check, shop):
+    extend(shop, "tls: {enabled: false}", under(".Values.tls.enabled", "data: {a: {{ .Values.tls.own.name }}}"))
+    done = check("--vary", "shop")
+    assert "found error[template-error] in shop/templates/extra.yaml, with tls.enabled=true" in done.stderr
+    assert "data: {a: {{ .Values.tls.own.name }}}" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("values", "text", "path", "advice"),
+    [
+        ("size: large", 'data: {a: {{ default .Values.size "small" }}}', "size", "are swapped"),
+        ("debug: true", "data: {a: {{ .Values.debug | default true | quote }}}", "debug", "takes false for unset"),
+        ("notes: {}", "{{ if .Values.notes }}data: {a: b}{{ end }}", "notes", "only test whether it is set"),
+        ("", "data: {a: x{{ .Values.moto }}}", "motto", "`.Values.moto`"),
+    ],
+)
+def test_a_template_that_does_not_honour_a_value_gets_its_line(check, shop, values, text, path, advice):
+    extend(shop, values, CONFIG_MAP + text + "\n")
+    places, found = findings(check, "--vary", "shop")
+    assert places == [("unused-value", "shop/templates/extra.yaml", 5)]
+    assert found[0]["path"] == f"/values/{path}" and advice in found[0]["help"]
+
+
+def test_a_value_behind_a_switch_names_the_switch(check, shop, tmp_path):
+    extend(shop, "mail: {enabled: false, host: a}", under(".Values.mail.enabled", "data: {a: {{ .Values.mail.host }}}"))
+    write(tmp_path / "mine.yaml", "mail:\n  host: b\n")
+    places, found = findings(check, "shop", "--values=mine.yaml")
+    assert (places, found[0]["help"]) == ([("unused-value", "mine.yaml", 2)], "it counts only with `mail.enabled: true`")
+    assert findings(check, "shop", "--values=mine.yaml", "--set=mail.enabled=false")[0] == []
+
+
+def test_the_users_value_that_causes_a_fault_comes_first(check, shop, tmp_path):
+    replace(shop / "templates/deployment.yaml", "{{ .Values.portName }}\n          readiness", "web\n          readiness")
+    write(tmp_path / "mine.yaml", "motto: a\nportName: front\n")
+    found = findings(check, "shop", "--values=mine.yaml")[1][0]
+    assert (found["causedBy"], found["valuesFile"], found["valuesLine"]) == ("portName", "mine.yaml", 2)
+    text = check("shop", "--values=mine.yaml").stdout
+    assert text.index("mine.yaml:2") < text.index("shop/templates/deployment.yaml")
+
+
+def test_set_string_and_kube_version_reach_helm(check, shop):
+    extend(shop, "count: a", CONFIG_MAP + "data: {a: {{ toJson .Values.count }}, b: {{ .Capabilities.KubeVersion.Minor }}}\n")
+    found = findings(check, "shop", "--set-string=count=1", "--kube-version=1.29")[1]
+    assert [(each["path"], each["repair"]["patches"][0]["patch"][-1]["value"]) for each in found] == [("/data/b", "29")]
 
 
 def test_a_key_of_the_users_that_does_nothing_gets_its_line(check, shop, tmp_path):
@@ -142,7 +232,7 @@ def test_a_default_that_no_template_reads_names_the_path_that_is_read(check, sho
         ("fixed", "OWN", []),
         ("{{ randAlpha 8 }}", "OWN", ["regenerated-secret"]),
         ('{{ (lookup "v1" "Secret" "" "a").data | default (randAlpha 8) }}', "OWN", []),
-        ("fixed", "{{ .Release.Name }}-shop", ["config-reference"]),
+        ("fixed", "{{ .Release.Name }}-shop", ["config-reference", "unused-value"]),
     ],
 )
 def test_a_secret_that_is_random_or_not_replaced(check, shop, value, name, expected):

@@ -102,6 +102,18 @@ def url(env, tmp_path):
         server.shutdown()
 
 
+def test_a_chart_is_taken_by_its_repository_as_helm_takes_it(env, url, tmp_path):
+    def policies(*args):
+        done = run(["kubemend", "check", "--render", "--format=json", *args], env=env, cwd=tmp_path, check=False)
+        return [each["policy"] for each in json.loads(done.stdout)["findings"]]
+
+    assert policies("shop", f"--repo={url}") == ["probe-port"]
+    assert policies("shop", f"--repo={url}", "--version=1.0.0") == []
+    assert policies(f"{url}/shop-2.0.0.tgz") == ["probe-port"]
+    run(["helm", "repo", "add", "ours", url], env=env)
+    assert policies("ours/shop", "--version=2.0.0") == ["probe-port"]
+
+
 @pytest.fixture
 def repository(url, tmp_path):
     top = tmp_path / "repository"

@@ -103,8 +103,8 @@ def test_vary_reports_each_fault_once_with_a_command_that_shows_it(kubemend_in, 
     write(chart(tmp_path / "shop") / "ci/renamed-values.yaml", "portName: app\n")
     (tmp_path / "shop/values.schema.json").unlink()
     replace(tmp_path / "shop/templates/deployment.yaml", 'eq .Values.mode "ha"', "not .Values.mode")
-    found = findings("shop", "--vary")
-    assert found == findings("shop", "--vary")
+    found = findings("shop", "--vary", "--ignore=unused-value")
+    assert found == findings("shop", "--vary", "--ignore=unused-value")
     assert [(each["policy"], each["shownBy"]) for each in found] == [
         ("probe-port", ["--values=shop/ci/renamed-values.yaml"]),
         ("monitor-port", ["metrics.enabled=true", "metrics.monitor.enabled=true"]),

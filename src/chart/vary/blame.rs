@@ -110,7 +110,8 @@ impl Suspect<'_> {
         if value.is_number() && self.path.last().is_some_and(|last| last != "port") {
             return self.is_passed_on(&self.verdict.finding.place);
         }
-        if ["misplaced-field", "value-type", "template-residue"].contains(&self.policy()) {
+        // A sample is whole and of the right shape, unless the template has put it into another field.
+        if ["misplaced-field", "missing-field", "value-type", "template-residue"].contains(&self.policy()) {
             return false;
         }
         // It names what the user would bring along, or two samples have met in one list.

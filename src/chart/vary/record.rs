@@ -201,7 +201,7 @@ impl<'s, 'p> Record<'s, 'p> {
         });
         sighting.shared.retain(|place| set.contains(place));
         if set.len() < sighting.set.len() && !sighting.is_smallest {
-            (sighting.set, sighting.rendered) = (set.clone(), rendered.to_vec());
+            (sighting.set, sighting.rendered, sighting.severity) = (set.clone(), rendered.to_vec(), severity);
         }
         sighting
     }

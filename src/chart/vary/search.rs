@@ -1,5 +1,6 @@
 //! The search: many changes in one render first, then each in a pack of changes that leave it alone.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -21,6 +22,8 @@ const AFTER_SAMPLES: usize = 55;
 const AFTER_MIXES: usize = 65;
 /// More switches can hide more, so there is one mix for this many of them.
 const SWITCHES_FOR_A_MIX: usize = 4;
+/// Where a chart refuses all its switches at once, they come in several sets.
+const SETS_OF_SWITCHES: usize = 3;
 const MIXES: Range<usize> = 4..40;
 
 pub struct Searched {
@@ -48,6 +51,7 @@ pub fn search(
     let record = Record::new(trials, base, variations, known);
     let mut search = Search { record, variations, settled: Set::new(), refused: Vec::new() };
     search.try_families();
+    search.try_switches_with_other_families();
     search.try_packs(
         search.attempts(|variation| variation.family.is_passive() && !variation.is_of_subchart),
         AFTER_SAMPLES,
@@ -97,6 +101,28 @@ impl<'s> Search<'s, '_> {
             }
             groups = halves;
         }
+        self.record.shrink();
+    }
+
+    /// What a switch brings in may have a port or a name written into it.
+    fn try_switches_with_other_families(&mut self) {
+        let mut largest: Vec<&Set> = self.record.accepted().collect();
+        largest.sort_by_key(|set| Reverse(set.len()));
+        let only = |family: Family| -> Set {
+            let mut places: Set = largest.iter().copied().flatten().copied().collect();
+            places.retain(|place| self.variations[*place].family == family);
+            places
+        };
+        let (ports, names) = (only(Family::Port), only(Family::Name));
+        let mut sets = Vec::new();
+        for switches in largest
+            .iter()
+            .filter(|set| set.is_disjoint(&ports) && set.is_disjoint(&names))
+            .take(SETS_OF_SWITCHES)
+        {
+            sets.extend([*switches | &ports, *switches | &names]);
+        }
+        self.record.run(sets, AFTER_SAMPLES);
         self.record.shrink();
     }
 

@@ -56,10 +56,19 @@ fn of_uses(reading: &Reading, key: &[String], default: &Value, text: &str, depth
     }
     let mut fields = Map::new();
     for name in reading.names_below(key).into_iter().filter(|name| *name != ITEM).take(MOST_FIELDS) {
-        let value = of_uses(reading, &values::child(key, name), &Value::Null, text, depth + 1);
+        let field = values::child(key, name);
+        let value = of_uses(reading, &field, &Value::Null, text, depth + 1);
+        if value.is_none() && is_always_printed(reading, &field) {
+            return None;
+        }
         fields.extend(value.map(|value| (name.clone(), value)));
     }
     if fields.is_empty() { of_whole(reading, key, default, text) } else { Some(fields.into()) }
+}
+
+/// A sample that lacks such a value leaves a gap in the output.
+pub fn is_always_printed(reading: &Reading, key: &[String]) -> bool {
+    reading.has_use(key, |how| *how == How::Printed) && !reading.has_use(key, |how| *how == How::Tested)
 }
 
 fn of_item(reading: &Reading, item: &[String], text: &str, depth: usize) -> Value {

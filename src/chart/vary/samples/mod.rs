@@ -67,17 +67,12 @@ impl<'s> Samples<'s> {
         }
         let (of_item, of_value) = (self.reading.names_below(&item), self.reading.names_below(key));
         for name in of_item.iter().filter(|name| first.get(name).is_none()) {
-            if self.is_always_printed(&values::child(&item, name)) {
+            if guess::is_always_printed(self.reading, &values::child(&item, name)) {
                 return false;
             }
         }
         (of_item.is_empty() || of_item.iter().any(|name| first.get(name).is_some()))
             && of_value.iter().all(|name| *name == ITEM || sample.get(name).is_some())
-    }
-
-    fn is_always_printed(&self, key: &[String]) -> bool {
-        self.reading.has_use(key, |how| *how == How::Printed)
-            && !self.reading.has_use(key, |how| *how == How::Tested)
     }
 }
 
