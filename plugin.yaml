@@ -1,7 +1,7 @@
 # For Helm 4 only. Helm 3 needs no plugin: it finds kubemend on PATH.
 apiVersion: v1
 name: kubemend
-version: 0.2.0
+version: 0.3.0
 type: postrenderer/v1
 runtime: subprocess
 runtimeConfig:

@@ -7,7 +7,7 @@ spec:
     spec:
       containers:
         - name: kubemend
-          image: YOUR-REGISTRY/kubemend-argocd:0.2.0
+          image: YOUR-REGISTRY/kubemend-argocd:0.3.0
           command: [/var/run/argocd/argocd-cmp-server]
           securityContext:
             runAsNonRoot: true

@@ -12,6 +12,7 @@ use super::scratch::Chart;
 use super::trials::Trials;
 use super::unused::{self, Scope, Unused};
 use super::values_files::{self, ValuesPlace};
+use super::vary::Flag;
 use super::{cause, line, vary};
 use crate::engine::Gap;
 use crate::kube::Depth;
@@ -28,7 +29,7 @@ pub struct Inspector<'i, 'p> {
     pub values_places: &'i [ValuesPlace],
     pub checks_values: bool,
     /// Makes the command that shows a variant, from its flags.
-    pub command: &'i dyn Fn(&[(&'static str, String)]) -> Vec<String>,
+    pub command: &'i dyn Fn(&[Flag]) -> Vec<String>,
 }
 
 #[derive(Default)]

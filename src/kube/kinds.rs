@@ -117,3 +117,24 @@ impl Kinds {
         }
     }
 }
+
+/// A kind as a Role or a webhook's rule names it, by the usual plural.
+pub fn resource_of(kind: &str) -> String {
+    let kind = kind.to_ascii_lowercase();
+    match kind.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if kind == "endpoints" => kind,
+        _ if kind.ends_with(['s', 'x']) => format!("{kind}es"),
+        _ => format!("{kind}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_resource_is_the_plural_of_its_kind() {
+        let resources =
+            ["Secret", "Ingress", "NetworkPolicy", "Gateway", "Endpoints"].map(super::resource_of);
+        assert_eq!(resources, ["secrets", "ingresses", "networkpolicies", "gateways", "endpoints"]);
+    }
+}

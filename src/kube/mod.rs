@@ -21,7 +21,7 @@ pub use edit::{Edit, apply};
 pub use field::{Field, Place, Port};
 pub use groups::{Cache, Group, Groups, group, members};
 pub use index::{Index, Namespace, SYSTEM_NAMESPACE, may_be_same};
-pub use kinds::{Kind, KindRow, Kinds, Scope};
+pub use kinds::{Kind, KindRow, Kinds, Scope, resource_of};
 pub use later::is_filled_in_later;
 pub use object::{
     Identity, LAST_APPLIED, Object, ObjectId, PREVIOUS, Sweep, split_api_version, without_secret_values,

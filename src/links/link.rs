@@ -7,7 +7,7 @@ use super::made::Made;
 use super::port_row::PortForm;
 use super::reference::{Content, Reference};
 use crate::facts::{Container, Probe, Target, TargetPort};
-use crate::kube::{Field, Kind, Namespace, Object, Pointer, Port, Selector, may_be_same};
+use crate::kube::{Field, Kind, Namespace, Object, Pointer, Port, Selector, may_be_same, resource_of};
 use crate::yaml::Data;
 
 /// What became of looking for an object, a port or a member.
@@ -100,7 +100,7 @@ impl<'a> Named<'a> {
 
     /// Its kind as a Role names it.
     pub fn resource(&self) -> String {
-        format!("{}s", self.kind.to_ascii_lowercase())
+        resource_of(self.kind)
     }
 }
 

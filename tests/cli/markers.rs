@@ -200,6 +200,7 @@ fn into_a_command_that_reproduces_or_a_written_patch() {
         let sandbox = Sandbox::new()
             .chart_that_renders(&healthy)
             .file("shop/values.yaml", "'on': false")
+            .file("shop/templates/switch.yaml", "{{ if .Values.on }}{{ end }}")
             .program("helm", &script);
         let set = format!("--set=auth.password={marker}");
         for format in ["text", "json", "sarif", "github", "junit", "markdown"] {

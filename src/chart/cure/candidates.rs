@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::CureSearch;
+use super::case::CureSearch;
 use crate::chart::fault::Fault;
 use crate::chart::template::ITEM;
 use crate::engine::{Outcome, Verdict};

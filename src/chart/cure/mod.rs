@@ -1,14 +1,13 @@
 //! Looks for one or two values that remove a finding, and proves them by rendering again.
 
 mod candidates;
+mod case;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use serde_json::Value;
+pub use case::CureSearch;
 
 use super::fault::Fault;
-use super::reading::Reading;
-use super::trials::Trials;
 use super::vary::MARK;
 use crate::engine::{Outcome, Verdict};
 use crate::kube::{Depth, Render};
@@ -20,20 +19,6 @@ const MOST_SINGLES: usize = 8;
 const MOST_PAIRS: usize = 4;
 /// Fixed, so that the number of cores changes no result.
 const AT_ONCE: usize = 4;
-
-pub struct CureSearch<'a, 'p> {
-    pub trials: &'a Trials<'p>,
-    pub defaults: &'a Value,
-    pub reading: &'a Reading,
-    pub release: &'a Release,
-    pub outcome: &'a Outcome<'p>,
-    /// With those that are not reported.
-    pub faults: &'a BTreeSet<Fault>,
-    /// The settings that bring the fault out. To take one back is no cure.
-    pub shown_by: &'a [String],
-    /// The ports that `--vary` has chosen, which mean nothing to the user.
-    pub made_up: &'a [String],
-}
 
 /// What a render with one more setting shows.
 enum Effect {

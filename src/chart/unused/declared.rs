@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Inspection, Spot, Unused, Why, at_another_level, is_for_others, one_slip_from};
+use super::keys::{at_another_level, is_for_others, one_slip_from};
+use super::suspect::{Inspection, Spot, Unused, Why};
 use crate::chart::reading::Read;
 use crate::chart::template::{How, ITEM};
 use crate::facts::names::words;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Inspection, Scope, Unused, Why, at_another_level, is_for_others, one_slip_from};
+use super::keys::{at_another_level, is_for_others, one_slip_from};
+use super::suspect::{Inspection, Scope, Unused, Why};
 use crate::chart::template::Wanted;
 use crate::renderers::values::{self, Key};
 

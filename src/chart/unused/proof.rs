@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Inspection, Spot, Unused, Why};
+use super::suspect::{Inspection, Spot, Unused, Why};
 use crate::chart::template::Wanted;
 use crate::chart::trials::Trials;
 use crate::renderers::helm::Release;

@@ -14,3 +14,4 @@ mod ways;
 pub use record::Found;
 pub use samples::MARK;
 pub use search::search;
+pub use variation::Flag;

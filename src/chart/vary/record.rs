@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 
 use super::blame::{is_the_charts_crash, is_the_charts_fault, is_to_be_expected};
 use super::shrink::Shrink;
-use super::variation::{Family, Set, Variation};
+use super::variation::{Family, Flag, Set, Variation};
 use crate::chart::crash::Crash;
 use crate::chart::fault::Fault;
 use crate::chart::trials::Trials;
@@ -37,7 +37,7 @@ pub struct Found {
     pub rendered: Vec<u8>,
     pub faults: BTreeSet<Fault>,
     pub labels: Vec<String>,
-    pub flags: Vec<(&'static str, String)>,
+    pub flags: Vec<Flag>,
     /// The numbers and names in it that we have made up.
     pub made_up: Vec<String>,
     /// With one, there is no render.

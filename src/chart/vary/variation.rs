@@ -11,6 +11,9 @@ use crate::renderers::values::{Key, ValuesFile};
 /// Variations, by their places in the list of all.
 pub type Set = BTreeSet<usize>;
 
+/// A flag of ours, and its value.
+pub type Flag = (&'static str, String);
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Family {
     /// A file of the chart's `ci/` folder.
@@ -111,7 +114,7 @@ impl Variation {
     }
 
     /// The flags of ours that make it, each with its value.
-    pub fn flags(&self) -> Vec<(&'static str, String)> {
+    pub fn flags(&self) -> Vec<Flag> {
         let flag = match &self.change {
             Change::Set(..) => return self.flags_that_set(),
             Change::File(path, _) => ("--values", path.clone()),
@@ -122,7 +125,7 @@ impl Variation {
         vec![flag]
     }
 
-    fn flags_that_set(&self) -> Vec<(&'static str, String)> {
+    fn flags_that_set(&self) -> Vec<Flag> {
         let (settings, mut flags) = (self.settings(), Vec::new());
         for flag in ["--set", "--set-string"] {
             let given = settings.iter().filter(|setting| setting.flag() == flag);

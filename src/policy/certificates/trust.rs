@@ -4,7 +4,7 @@ use crate::facts::{Pod, Witness};
 use crate::finding::{Change, Finding, Proof};
 use crate::infer::object::has_own_bundle;
 use crate::infer::{Served, Strength};
-use crate::kube::{Field, Kind, Object, is_filled_in_later};
+use crate::kube::{Field, Kind, Object, is_filled_in_later, resource_of};
 use crate::links::{Call, Graph, INJECT_FROM, INJECT_FROM_SECRET};
 
 /// With one of these, something else than cert-manager's Certificates fills in the bundle.
@@ -19,12 +19,8 @@ pub fn is_injected(call: &Call<'_>) -> bool {
     keys.any(|key| call.caller.annotation(key).str().is_some_and(|from| from.contains('/')))
 }
 
-fn resource_of(caller: &Object<'_>) -> String {
-    format!("{}s", caller.kind_name.to_ascii_lowercase())
-}
-
 fn may_write<'a>(graph: &'a Graph<'a>, pod: &Pod<'a>, caller: &Object<'a>) -> bool {
-    let resource = format!("{}.{}", resource_of(caller), caller.group());
+    let resource = format!("{}.{}", resource_of(caller.kind_name), caller.group());
     ["patch", "update"].iter().any(|verb| graph.permission(pod, verb, &resource).is_some())
 }
 
@@ -103,7 +99,7 @@ pub fn absent<'a>(graph: &'a Graph<'a>, calls: &[Call<'a>]) -> Option<Finding> {
     {
         return None;
     }
-    let resource = resource_of(caller);
+    let resource = resource_of(caller.kind_name);
     for rule in graph.all(Kind::Role).iter().flat_map(|role| role.root().get("rules").items()) {
         let writes = rule.get("verbs").strings().any(|verb| matches!(verb, "patch" | "update" | "*"));
         if writes && rule.get("resources").strings().any(|name| name == resource || name == "*") {

@@ -6,7 +6,7 @@ use crate::api::schema::is_built_in_group;
 use crate::facts::Witness;
 use crate::finding::{Change, Finding};
 use crate::infer::Strength;
-use crate::kube::{Field, Kind, Object};
+use crate::kube::{Field, Kind, Object, resource_of};
 use crate::links::{Call, Graph};
 
 /// By group and kind, the first of the custom resources that Helm creates with the release.
@@ -100,15 +100,11 @@ fn is_admitted_by(webhook: Field<'_>, resource: &Object<'_>) -> bool {
     if is_built_in_group(resource.group()) {
         return false;
     }
-    let kind = resource.kind_name.to_ascii_lowercase();
-    let plurals = [format!("{kind}s"), format!("{kind}es"), format!("{}ies", kind.trim_end_matches('y'))];
+    let plural = resource_of(resource.kind_name);
     webhook.get("rules").items().any(|rule| {
         rule.get("apiGroups").strings().any(|group| group == resource.group())
             && rule.get("operations").strings().any(|operation| matches!(operation, "CREATE" | "*"))
-            && rule
-                .get("resources")
-                .strings()
-                .any(|name| name.starts_with('*') || plurals.iter().any(|plural| plural == name))
+            && rule.get("resources").strings().any(|name| name.starts_with('*') || name == plural)
     })
 }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::is_empty;
+use super::shape::is_empty;
 use crate::renderers::values::{self, Key};
 
 const MOST_LINES: usize = 40;

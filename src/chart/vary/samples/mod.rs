@@ -3,10 +3,13 @@
 pub mod examples;
 mod guess;
 mod rows;
+mod shape;
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
+use shape::has_shape;
+pub use shape::is_empty;
 
 use super::variation::Family;
 use crate::chart::reading::Reading;
@@ -78,21 +81,6 @@ impl<'s> Samples<'s> {
 
 pub fn is_taken_apart(how: &How) -> bool {
     matches!(how, How::Ranged { .. } | How::Serialized)
-}
-
-/// As a template's `if` sees it, but for `false` and 0, which are values of their own.
-pub fn is_empty(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Object(map) => map.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        other => other == "",
-    }
-}
-
-fn has_shape(default: &Value, sample: &Value) -> bool {
-    !is_empty(sample)
-        && (default.is_null() || std::mem::discriminant(default) == std::mem::discriminant(sample))
 }
 
 /// Labels that select are the user's to get right.

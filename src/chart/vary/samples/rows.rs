@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::has_shape;
+use super::shape::has_shape;
 use crate::chart::reading::Reading;
 
 #[derive(Deserialize)]
@@ -50,7 +50,8 @@ mod tests {
     fn fits(schema: Schema<'_>, value: &Value) -> bool {
         match (schema.kind(), value) {
             (Type::List(item), Value::Array(items)) => items.iter().all(|each| fits(item, each)),
-            (Type::Map(_) | Type::Object(_), Value::Object(map)) => {
+            (Type::Map(item), Value::Object(map)) => map.values().all(|each| fits(item, each)),
+            (Type::Object(_), Value::Object(map)) => {
                 map.iter().all(|(name, below)| schema.field(name).is_some_and(|field| fits(field, below)))
             }
             (Type::String | Type::Quantity, Value::String(_)) | (Type::Integer, Value::Number(_)) => true,
