@@ -1,0 +1,2 @@
+service:
+  prot: 8080
