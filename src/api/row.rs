@@ -1,5 +1,5 @@
 //! The rows of `policies/api/rules/`: what the API server demands of each type, beyond its shape.
-//! docs/api-server.md gives their keys.
+//! docs/development.md gives their keys.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};

@@ -28,7 +28,7 @@ Examples:
 /// Mends the broken references in a Kubernetes render, and leaves all else byte for byte.
 #[derive(Parser)]
 #[command(name = "kubemend", bin_name = "kubemend", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
-struct Cli {
+pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]

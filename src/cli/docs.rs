@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::facts::product::{self, Product};
+use clap::{Arg, CommandFactory};
+
+use super::commands::Cli;
+use crate::facts::product;
 use crate::links::{Reference, Rows, Trait};
 use crate::policy::{self, Description};
 use crate::report::explain::{by_subject, in_full};
@@ -109,7 +112,71 @@ fn the_table_of_references_is_current() {
     let mut lines: Vec<String> = rows.references.all().map(reference_line).collect();
     lines.dedup();
     let lines = lines.concat();
-    assert_current("followed.md", &format!("{head}{lines}{providers}{}", by_group.collect::<String>()));
+    let providers = providers.to_owned() + &by_group.collect::<String>();
+    assert_current("followed.md", &format!("{head}{lines}{providers}{}", products()));
+}
+
+fn products() -> String {
+    let mut table = "\n## Products\n\nThe [product rows](products.md). `kubemend explain NAME` shows one, with its source.\n\n\
+                     | Its facts were | Rows |\n|---|---|\n"
+        .to_owned();
+    let (mut run, mut read, mut unconfirmed) = (Vec::new(), Vec::new(), Vec::new());
+    for row in product::built_in().unwrap() {
+        assert_eq!(row.validate(), Ok(()), "{}", row.name);
+        let names = match row.confirmed {
+            false => &mut unconfirmed,
+            true if row.source.contains("Run:") => &mut run,
+            true => &mut read,
+        };
+        names.push(format!("`{}`", row.name));
+    }
+    for (how, mut names) in [("seen in a run", run), ("only read", read), ("not confirmed", unconfirmed)] {
+        names.sort();
+        table += &format!("| {how} | {} |\n", names.join(", "));
+    }
+    table
+}
+
+fn option_line(option: &Arg, long: &str) -> String {
+    let short = option.get_short().map(|short| format!("`-{short}`, ")).unwrap_or_default();
+    let value = option
+        .get_value_names()
+        .filter(|_| option.get_action().takes_values() && !option.is_require_equals_set());
+    let value = value.map(|names| format!(" {}", names[0])).unwrap_or_default();
+    let variable = option.get_env().map(|name| format!("`{}`", name.display())).unwrap_or_default();
+    let schema: serde_json::Value = serde_json::from_str(&super::config::schema()).unwrap();
+    let mut keys = schema["properties"].as_object().unwrap().keys();
+    let key = keys.find(|key| option.get_env().is_some() && key.to_lowercase() == long.replace('-', ""));
+    let key = key.map(|key| format!("`{key}`")).unwrap_or_default();
+    let mut help = option.get_help().unwrap().to_string();
+    if let [default] = option.get_default_values()
+        && !value.is_empty()
+    {
+        help += &format!(" [default: {}]", default.display());
+    }
+    format!("| {short}`--{long}{value}` | {variable} | {key} | {help} |\n")
+}
+
+#[test]
+fn the_page_of_options_is_current() {
+    let mut cli = Cli::command();
+    cli.build();
+    let mut sections: indexmap::IndexMap<&str, String> = indexmap::IndexMap::new();
+    for option in cli.find_subcommand("check").unwrap().get_arguments().filter(|option| !option.is_hide_set())
+    {
+        if let Some(long) = option.get_long().filter(|long| *long != "help") {
+            *sections.entry(option.get_help_heading().unwrap_or("General")).or_default() +=
+                &option_line(option, long);
+        }
+    }
+    let mut page = "# Options\n\n<!-- Generated from the code by `UPDATE_DOCS=1 cargo test docs`. -->\n\n\
+                    These are the options of `check`. The filter takes those that have a variable, and `kubemend COMMAND --help`\n\
+                    lists any other command's. [Configuration](configuration.md) tells which setting wins.\n"
+        .to_owned();
+    for (heading, lines) in sections {
+        page += &format!("\n## {heading}\n\n| Flag | Variable | Key | Meaning |\n|---|---|---|---|\n{lines}");
+    }
+    assert_current("options.md", &page);
 }
 
 #[test]
@@ -122,13 +189,4 @@ fn every_built_in_row_is_valid() {
 #[test]
 fn the_config_schema_is_current() {
     assert_current("kubemend.schema.json", &super::config::schema());
-}
-
-#[test]
-fn the_page_of_products_names_every_row_and_each_row_is_valid() {
-    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/products.md")).unwrap();
-    for row @ Product { name, .. } in &product::built_in().unwrap() {
-        assert_eq!(row.validate(), Ok(()), "{name}");
-        assert!(page.contains(&format!("`{name}`")), "docs/products.md lacks {name}");
-    }
 }

@@ -103,7 +103,7 @@ pub struct Options {
     #[serde(alias = "report-only")]
     pub report_only: Option<bool>,
 
-    /// Run only these policies
+    /// Run only these policies, even if they are off
     #[arg(long, env = "KUBEMEND_SELECT", help_heading = POLICIES, value_name = "POLICY", value_delimiter = ',')]
     pub select: Vec<String>,
 

@@ -19,6 +19,7 @@ mod function;
 mod harmless;
 mod layout;
 mod limits;
+mod manual;
 mod markdown;
 #[cfg(unix)]
 mod markers;

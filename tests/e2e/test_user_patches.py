@@ -146,7 +146,7 @@ class Generator:
         if isinstance(value, list) and (key in MERGE_KEYS or key == "ports"):
             first = MERGE_KEYS.get(key) or next(iter(value[0]))
             items = [self.thinned(item, None, "", first) for item in value]
-            # Not generated: the directives that Kustomize misreads, which docs/helm.md lists as differences.
+            # Not generated: the directives that Kustomize misreads, which docs/patches.md lists as differences.
             if old and self.chance(0.15):
                 items.insert(0, {"$patch": self.random.choice(["replace", "delete"])})
             for item in items:

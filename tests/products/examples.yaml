@@ -1,4 +1,11 @@
-# Examples for each row of policies/products, under the row's name. docs/products.md has the format.
+# Examples for each row of policies/products, under the row's name.
+# An example has `about`, a `container`, and perhaps `files` that are mounted at their paths, `volumes` and other `objects`.
+# `expect` lists all that the rows say of it:
+# - a listener: a port, then any of loopback, tls, plain, also-plain, client-certificate, password, token, self-signed and
+#   a /prefix. `?` follows what is in doubt.
+# - `calls 6380 tls`: what an exec probe calls.
+# - `installed 1.2.0`, `mints a CA`, `reads LDAP_PORT`, `injected 15090`: what `installed`, `replicaCa`, `portVariables`
+#   and `injects` find.
 
 apisix:
   - about: without a fallback name, its TLS port refuses a client that names no server

@@ -1,4 +1,4 @@
-# RBAC, webhooks, APIServices and other objects of the cluster. docs/api-server.md gives the keys of a row.
+# RBAC, webhooks, APIServices and other objects of the cluster. docs/development.md gives the keys of a row.
 version: 1
 rules:
   - of: [rbac.v1.PolicyRule]

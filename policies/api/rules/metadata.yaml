@@ -1,4 +1,4 @@
-# Names, labels and selectors. docs/api-server.md gives the keys of a row.
+# Names, labels and selectors. docs/development.md gives the keys of a row.
 version: 1
 rules:
   - of: [object, core.v1.PodTemplateSpec, core.v1.PersistentVolumeClaimTemplate]

@@ -1,4 +1,4 @@
-# Pods and their containers. docs/api-server.md gives the keys of a row.
+# Pods and their containers. docs/development.md gives the keys of a row.
 # The names of a container's ports are the port-name policy's, and a mount's volume is a reference.
 version: 1
 rules:

@@ -1,4 +1,4 @@
-# Services, Ingresses and NetworkPolicies. docs/api-server.md gives the keys of a row.
+# Services, Ingresses and NetworkPolicies. docs/development.md gives the keys of a row.
 # The names of a Service's ports are the port-name policy's.
 version: 1
 rules:

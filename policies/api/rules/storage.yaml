@@ -1,4 +1,4 @@
-# Volumes, claims and classes, ConfigMaps and Secrets. docs/api-server.md gives the keys of a row.
+# Volumes, claims and classes, ConfigMaps and Secrets. docs/development.md gives the keys of a row.
 version: 1
 rules:
   - of: [core.v1.Volume]

@@ -1,4 +1,4 @@
-# Workloads, their autoscalers and their budgets. docs/api-server.md gives the keys of a row.
+# Workloads, their autoscalers and their budgets. docs/development.md gives the keys of a row.
 version: 1
 rules:
   - of:

@@ -1,0 +1,5 @@
+resources: [all.yaml]
+patches:
+  - target: {kind: Deployment}
+    patch: |
+      - {op: add, path: /spec/replicas, value: 3}
