@@ -39,6 +39,10 @@ impl<'a> Graph<'a> {
 
     /// Whether the upgrade deletes an object of the previous render.
     pub fn deletes(&self, installed: &'a Object<'a>) -> bool {
+        // The API server takes no object without a name.
+        if installed.name.is_empty() {
+            return false;
+        }
         let mut namesakes = self.named(installed.name).iter();
         // Another release's object is deleted if no release has it now.
         if namesakes.any(|object| {

@@ -118,6 +118,20 @@ def test_a_sample_takes_the_shape_that_the_template_reads(check, shop, values, t
     assert findings(check, "--vary", "--select=template-error,template-residue", "shop")[0] == []
 
 
+def test_a_slip_within_a_commented_example_is_not_the_templates(check, shop):
+    policy = """apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: shop}
+spec:
+  podSelector: {matchLabels: {app: shop}}
+  ingress:
+    - ports: [{port: web}, {port: 9090}]
+    {{- with .Values.rules }}{{ toYaml . | nindent 4 }}{{ end }}
+"""
+    extend(shop, "rules: []\n# - from:\n#     - podSelector:\n#         - matchLabels: {a: b}", policy)
+    assert findings(check, "--vary", "--select=misplaced-field", "shop")[0] == []
+
+
 def test_a_sample_that_lands_in_another_list_is_found(check, shop):
     variables = "env: [{name: A}]\n        {{- with .Values.extraEnv }}{{ toYaml . | nindent 8 }}{{ end }}\n          args:"
     replace(shop / "templates/deployment.yaml", "args:", variables)

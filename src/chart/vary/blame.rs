@@ -57,11 +57,26 @@ impl Suspect<'_> {
         let is_ours = self.verdict.finding.place.pointer.contains(MARK);
         match self.policy() {
             "duplicate-entry" => !is_ours && !is_item && !is_among_texts && self.path != ["metadata", "name"],
-            // Without a right place for it, the field may be a slip of the example itself.
-            "misplaced-field" => !self.has(Family::Guess) && self.verdict.repair.is_some(),
+            // Deeper in an example, or without a right place, the field may be a slip of the example itself.
+            "misplaced-field" => {
+                !self.has(Family::Guess) && self.verdict.repair.is_some() && !self.is_deep_in_an_example()
+            }
             "template-residue" => !self.has(Family::Guess),
             _ => false,
         }
+    }
+
+    fn is_deep_in_an_example(&self) -> bool {
+        let (Some(name), Some(value)) = (self.path.last(), self.value()) else { return false };
+        for variation in self.varied.iter().filter(|variation| variation.family == Family::Example) {
+            let example = variation.value();
+            let mut tops = example.as_array().map_or(std::slice::from_ref(example), Vec::as_slice).iter();
+            let entry = format!("{}:{value}", Value::from(name.as_str()));
+            if example.to_string().contains(&entry) && tops.all(|top| top.get(name).is_none()) {
+                return true;
+            }
+        }
+        false
     }
 
     /// A field that is written but blank awaits a value, and two switches that are passed on may rule each other out.

@@ -94,6 +94,9 @@ fn login(scheme: &str, address: &str) -> Option<Range<usize>> {
     let at = address.rfind('@')?;
     let user_end = address[..at].find(':').unwrap_or(at);
     let (user, password) = (&address[..user_end], &address[(user_end + 1).min(at)..at]);
+    if scheme.is_empty() && user_end == at && is_oracle_address(&address[at + 1..]) {
+        return Some(user.find('/')? + 1..at).filter(|span| !is_no_secret(&address[span.clone()]));
+    }
     let is_web = is_one_of(scheme, &["http", "https", "oci"]);
     // In `host:8080/a@b` and `host:5432/db?user=a@b` the digits are a port.
     let is_port = password
@@ -112,6 +115,13 @@ fn login(scheme: &str, address: &str) -> Option<Range<usize>> {
     } else {
         Some(user_end + 1..at)
     }
+}
+
+/// What follows `user/password@`, as against the revision in `owner/repository@v4`.
+fn is_oracle_address(address: &str) -> bool {
+    let after_host = address.split_once(':').map_or("", |(_, rest)| rest);
+    let port = after_host.split(['/', ':']).next().unwrap_or_default();
+    address.starts_with("//") || address.starts_with('(') || port.parse::<u16>().is_ok()
 }
 
 /// `scheme` is all of a word up to and with its `://`.
@@ -234,6 +244,8 @@ mod tests {
             "nats://?@queue",
             "https://?@git.example/a/b",
             "shop:?@tcp(db:3306)/shop",
+            "shop/?@db:1521/shop",
+            "sqlplus shop/?@//db/shop",
             "Server=db;Password=?;User=shop",
             "host=db password='?' user=shop",
             "jdbc:mysql://db/shop&password=?&ssl=true",
@@ -264,6 +276,7 @@ mod tests {
             "http://shop:8080/users/a@b.example",
             "ssh://git@git.example/a",
             "git@git.example:a/b",
+            "admin@db:1521 actions/checkout@v4",
             "https://git.example/Shop/Charts/raw/0123456789abcdef0123456789abcdef01234567/README.md",
             "postgres://shop:$(PASSWORD)@db",
             "--tls-private-key=/tls/tls.key",
