@@ -6,7 +6,7 @@ mode: mend
 symptom: the pod never gets ready, or is restarted again and again
 messages:
   - "strconv.Atoi: parsing … invalid syntax"
-  - "probe failed: … connect: connection refused"
+  - "probe failed: … connection refused"
   - "probe failed: … context deadline exceeded (Client.Timeout exceeded while awaiting headers)"
   - "probe failed: … i/o timeout"
   - "port: Invalid value … must contain at least one letter"

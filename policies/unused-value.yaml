@@ -14,4 +14,4 @@ explanation: |
   test; a path that is one slip from a declared one; swapped arguments of `default`; and `default true`.
 
   Reading the templates only proposes. The value is then changed in another render, and is reported only if
-  that comes out the same. It says nothing of `global`, or under `--base`.
+  that comes out the same. It says nothing of `global`. Under `--base`, only the keys that the change adds count.

@@ -28,6 +28,8 @@ pub struct Inspector<'i, 'p> {
     pub baseline: Option<&'i Baseline>,
     pub values_places: &'i [ValuesPlace],
     pub checks_values: bool,
+    /// A key among these is not reported, as the change did not bring it.
+    pub old_values: &'i serde_json::Value,
     /// Makes the command that shows a variant, from its flags.
     pub command: &'i dyn Fn(&[Flag]) -> Vec<String>,
 }
@@ -73,7 +75,9 @@ impl<'p> Inspector<'_, 'p> {
                 None => Scope::Given,
             };
             for unused in unused::find(self.trials, self.chart, &reading, &release, scope) {
-                inspected.remarks.extend(remarks.of_unused(&unused, self.where_set(&unused, &release)));
+                if !values::has(self.old_values, &unused.key) {
+                    inspected.remarks.extend(remarks.of_unused(&unused, self.where_set(&unused, &release)));
+                }
             }
         }
         let faults = Fault::all(&part.outcome);

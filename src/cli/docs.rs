@@ -170,8 +170,8 @@ fn the_page_of_options_is_current() {
         }
     }
     let mut page = "# Options\n\n<!-- Generated from the code by `UPDATE_DOCS=1 cargo test docs`. -->\n\n\
-                    These are the options of `check`. The filter takes those that have a variable, and `kubemend COMMAND --help`\n\
-                    lists any other command's. [Configuration](configuration.md) tells which setting wins.\n"
+                    These are the options of `check`. The filter, which is `kubemend` with no command, takes those that have a\n\
+                    variable. `kubemend COMMAND --help` lists any other command's. [Configuration](configuration.md) tells which setting wins.\n"
         .to_owned();
     for (heading, lines) in sections {
         page += &format!("\n## {heading}\n\n| Flag | Variable | Key | Meaning |\n|---|---|---|---|\n{lines}");

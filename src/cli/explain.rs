@@ -35,7 +35,9 @@ pub fn run(arguments: Arguments) -> Result<Status> {
     let plan = plan::build(&config::complete(arguments.options)?)?;
     let policies: Vec<&Description> = plan.policies.iter().map(|(policy, _)| &*policy.description).collect();
     let asked = arguments.words.join(" ");
-    let by_id: Vec<&Description> = policies.iter().copied().filter(|policy| policy.id == asked).collect();
+    let mut by_id = policies.clone();
+    // A finding of ours has its policy in brackets.
+    by_id.retain(|policy| policy.id == asked || asked.contains(&format!("[{}]", policy.id)));
     let found = if by_id.is_empty() { explain::causes(&policies, &asked) } else { by_id };
     let products = &plan.context.products;
     let product = products
@@ -46,8 +48,8 @@ pub fn run(arguments: Arguments) -> Result<Status> {
         _ if let Some(product) = product => fitted(explain::product(product), width),
         _ if asked.is_empty() => explain::list_by_subject(&policies, width),
         [] if !is_like_an_id(&asked) => bail!(
-            "kubemend does not check this: no policy's fault gives that message. If it is only a state, such as \
-             CrashLoopBackOff, paste the event or log line that tells why"
+            "no policy's fault is known to give that message. If it is only a part or a state, such as \
+             CrashLoopBackOff, paste the whole event or log line that tells why"
         ),
         [] => bail!(
             "unknown policy `{asked}`{}",

@@ -83,7 +83,7 @@ fn audit_remote_chart<'p>(
         Err(cause) => Done::new(unit, Err(cause)),
     };
     let path = Path::new(&name);
-    check_all(&mut Checker { request, plan, store, path, boundary, old_faults: None, audit }, vec![done])
+    check_all(&mut Checker::new(request, plan, store, path, boundary, audit), vec![done])
 }
 
 fn audit_path<'p>(
@@ -110,7 +110,7 @@ fn audit_path<'p>(
     }
     let has_own_chart = all.iter().any(|done| is_own_chart(&done.unit));
     let boundary = checkout.boundary.clone();
-    let mut checker = Checker { request, plan, store, path, boundary, old_faults: None, audit };
+    let mut checker = Checker::new(request, plan, store, path, boundary, audit);
     match snapshot.map(|snapshot| checkout.as_of(snapshot)) {
         None => check_all(&mut checker, all)?,
         Some(earlier) => {

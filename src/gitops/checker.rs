@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::doubts::Doubter;
 use super::follow::Done;
@@ -41,6 +42,8 @@ pub struct Checker<'c, 'p> {
     pub boundary: Boundary,
     /// Under `--base`, the faults that the base has.
     pub old_faults: Option<HashSet<Fault>>,
+    /// Under `--base`, the values that the base gives each release, by its cluster and name.
+    old_values: HashMap<(String, String), Value>,
     pub audit: &'c mut Audit<'p>,
 }
 
@@ -57,9 +60,21 @@ pub fn is_own_chart(unit: &Unit) -> bool {
     unit.declared_by.is_none() && unit.snapshot.is_none() && matches!(unit.recipe, Recipe::Chart(_))
 }
 
-impl<'p> Checker<'_, 'p> {
+impl<'c, 'p> Checker<'c, 'p> {
+    pub fn new(
+        request: &'c Request,
+        plan: &'p Plan,
+        store: &'c Store,
+        path: &'c Path,
+        boundary: Boundary,
+        audit: &'c mut Audit<'p>,
+    ) -> Self {
+        Self { request, plan, store, path, boundary, old_faults: None, old_values: HashMap::new(), audit }
+    }
+
     pub fn note_old_faults(&mut self, unit: &Unit, render: Render, context: Context) -> Result<()> {
         let outcome = self.plan.run_in(context, render)?;
+        self.old_values.insert((unit.cluster.clone(), unit.name.clone()), unit.given_values());
         let old = self.old_faults.get_or_insert_default();
         for (fingerprint, is_error) in outcome.verdicts.iter().map(|verdict| fault(unit, &outcome, verdict)) {
             // An error that has become a warning is not new either.
@@ -73,7 +88,8 @@ impl<'p> Checker<'_, 'p> {
         let mut outcome = self.plan.run_in(context.clone(), render?)?;
         outcome.coverage.gaps.retain(|gap| !followed.contains(&(gap.kind.clone(), gap.name.clone())));
         self.drop_old_faults(&unit, &mut outcome);
-        if let (None, Recipe::Chart(chart), false) = (&release, &unit.recipe, outcome.verdicts.is_empty()) {
+        let needs_its_chart = !outcome.verdicts.is_empty() || self.checks_values(&unit);
+        if let (None, Recipe::Chart(chart), true) = (&release, &unit.recipe, needs_its_chart) {
             release = chart.copy(self.store, unit.boundary(&self.boundary)).ok().map(|(release, _)| release);
         }
         let origin = Origin {
@@ -106,6 +122,14 @@ impl<'p> Checker<'_, 'p> {
         }
         self.audit.parts.push(part);
         Ok(())
+    }
+
+    fn old_values_of(&self, unit: &Unit) -> Option<&Value> {
+        self.old_values.get(&(unit.cluster.clone(), unit.name.clone()))
+    }
+
+    fn checks_values(&self, unit: &Unit) -> bool {
+        self.plan.runs(UNUSED_VALUE) && self.old_values_of(unit).is_none_or(|old| *old != unit.given_values())
     }
 
     fn drop_old_faults(&self, unit: &Unit, outcome: &mut Outcome<'_>) {
@@ -170,7 +194,7 @@ impl<'p> Checker<'_, 'p> {
 
     fn inspect(&mut self, unit: &Unit, mut part: Part<'p>, release: Release, context: Context) -> Result<()> {
         let vary = if is_own_chart(unit) { self.request.vary } else { None };
-        let checks_values = self.request.base.is_none() && self.plan.runs(UNUSED_VALUE);
+        let checks_values = self.checks_values(unit);
         let has_values = release.values_over(values::none()) != values::none();
         if part.outcome.verdicts.is_empty() && vary.is_none() && !(checks_values && has_values) {
             self.audit.parts.push(part);
@@ -198,6 +222,7 @@ impl<'p> Checker<'_, 'p> {
             baseline: self.audit.baseline.as_ref(),
             values_places: &self.values_places(unit),
             checks_values,
+            old_values: self.old_values_of(unit).unwrap_or(&Value::Null),
             command: &|flags| self.command(unit, flags),
         };
         let Inspected { parts, remarks, mut gaps } = inspector.inspect(part, release)?;

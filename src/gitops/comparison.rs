@@ -156,7 +156,9 @@ impl Comparison {
         let mut reached = Vec::new();
         for (place, &earlier) in self.counterparts.iter().enumerate() {
             let is_spared = earlier.is_some_and(|earlier| {
+                // A misspelt value leaves the render as it was.
                 are_alike(&base[earlier], &head[place])
+                    && base[earlier].unit.given_values() == head[place].unit.given_values()
                     && !self.head.is_near(place, &changed)
                     && !self.base.is_near(earlier, &changed)
             });

@@ -88,6 +88,10 @@ impl Unit {
         }
     }
 
+    pub fn given_values(&self) -> Value {
+        if let Recipe::Chart(chart) = &self.recipe { chart.given_values() } else { Value::Null }
+    }
+
     pub fn local_chart(&self) -> Option<&PathBuf> {
         match &self.recipe {
             Recipe::Chart(chart) if chart.remote.is_none() && self.snapshot.is_none() => {

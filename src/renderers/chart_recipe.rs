@@ -86,15 +86,20 @@ impl ChartRecipe {
         Ok((Release { chart: copy, values: merged, ..self.release.clone() }, copier.gaps))
     }
 
-    /// Those among the values that it is given.
-    pub fn credentials(&self) -> Vec<Private> {
+    /// Without those of the chart's own files.
+    pub fn given_values(&self) -> Value {
         let mut given = values::none();
         for layer in &self.layers {
             if let Layer::Given(values) = layer {
                 values::merge(&mut given, values);
             }
         }
-        let credentials = redact::credentials_among(&self.release.values_over(given)).into_iter();
+        self.release.values_over(given)
+    }
+
+    /// Those among the values that it is given.
+    pub fn credentials(&self) -> Vec<Private> {
+        let credentials = redact::credentials_among(&self.given_values()).into_iter();
         credentials.map(|text| Private { text, is_credential: true }).collect()
     }
 

@@ -106,6 +106,9 @@ fn explain_does_not_guess() {
         "pods \"web\" is forbidden: exceeded quota: compute",
         "0/3 nodes are available: 3 Insufficient memory",
     ] {
-        run(&["explain", message], "").fails_with("kubemend does not check this");
+        run(&["explain", message], "").fails_with("no policy's fault is known to give that message");
+    }
+    for message in ["error[probe-port]", "Readiness probe failed: connection refused"] {
+        assert!(run(&["explain", message], "").ok().starts_with("## probe-port"));
     }
 }

@@ -128,6 +128,13 @@ def broken(fleet, *args):
     return found(fleet, "--base=main", *args)
 
 
+def test_a_value_that_was_misspelt_before_is_not_new(fleet):
+    fleet.write({"apps/mail.yaml": release("mail", "mail", replicsa=2)})
+    fleet.commit()
+    fleet.write({"apps/mail.yaml": release("mail", "mail", replicsa=2, tier="back")})
+    assert (found(fleet), broken(fleet)) == ([("unused-value", "app")], [])
+
+
 def rendered_by_helm(tmp_path):
     log = tmp_path / "helm.log"
     names = sorted(line.split()[-2] for line in log.read_text().splitlines() if line.startswith("template"))
@@ -139,6 +146,7 @@ def rendered_by_helm(tmp_path):
     ("files", "expected"),
     [
         ({"apps/ledger.yaml": release("ledger", replicas=2)}, []),
+        ({"apps/ledger.yaml": release("ledger", password=PASSWORD, replicsa=2)}, [("unused-value", "app")]),
         ({"apps/ledger.yaml": release("ledger", name="accounts")}, [("service-address", "web")]),
         ({"apps/ledger.yaml": release("ledger", port=81)}, [("service-address", "web")]),
         ({"apps/ledger.yaml": release("ledger", "bank")}, [("service-address", "web")]),

@@ -18,7 +18,7 @@ PAGES = [
 SESSION = re.compile(r"```console\n(.*?)```", re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 # A code block is a quote when the line before it ends with a link to a file and a colon.
-QUOTE = re.compile(r"\]\(\.\./([^)]+)\):\n\n```\w*\n(.*?)```", re.DOTALL)
+QUOTE = re.compile(r"\]\(\.\./([^)]+)\):\n\n```yaml\n(.*?)```", re.DOTALL)
 
 
 @pytest.fixture(scope="module")

@@ -46,6 +46,9 @@ fn finding<'a>(graph: &'a Graph<'a>, installed: &'a Object<'a>, content: &str) -
     for link in graph.links_to(successor) {
         edits.extend(link.named().into_iter().flat_map(|named| named.field.replace(installed.name)));
     }
+    let help = format!(
+        "the new claim starts empty. To go on using the old one, set `{ID}: mend-unsafe` under `policies`. Or, {help}"
+    );
     let change = Change::new(format!("{successor} keeps its installed name \"{}\"", installed.name), edits);
     Finding::error(installed.name_field(), message)
         .because([Witness::new(successor.name_field(), "this is new, and takes its place")])

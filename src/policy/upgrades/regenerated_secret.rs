@@ -29,7 +29,8 @@ pub fn check<'a>(graph: &'a Graph<'a>) -> Vec<Finding> {
             }
             let mut users = graph.links_to(secret).filter(|link| uses_key(link, datum.key));
             if let Some(finding) = users.find_map(|link| left_behind(graph, link, datum)) {
-                findings.push(finding.because([Witness::new(was.at, "the installed value is another")]));
+                findings
+                    .push(finding.because([Witness::new(was.at, "the earlier render has another value")]));
             }
         }
     }
