@@ -14,7 +14,7 @@ pub fn read(options: &Options) -> Result<Option<Baseline>> {
     let Some(path) = &options.baseline else { return Ok(None) };
     if !path.exists() {
         bail!(
-            "the baseline {} does not exist; to write it, run `kubemend check` on the same input with `--update-baseline` too",
+            "the baseline {} does not exist; to write it, add `--update-baseline` to a check of the same input",
             path.display()
         );
     }

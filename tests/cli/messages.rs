@@ -53,11 +53,10 @@ fn a_probe_that_cannot_be_mended_is_not_put_down_to_a_feature_that_is_off() {
 }
 
 #[test]
-fn the_command_that_writes_a_missing_baseline_works_as_it_is_given() {
+fn the_flag_that_writes_a_missing_baseline_works_as_it_is_given() {
     let sandbox = Sandbox::new();
     let said = sandbox.run(&["check", "--baseline", "known.yaml"], BROKEN).stderr;
-    let command: Vec<&str> = said.split('`').nth(1).unwrap().split(' ').skip(1).collect();
-    sandbox.run(&command, BROKEN).ok();
+    sandbox.run(&["check", "--baseline", "known.yaml", said.split('`').nth(1).unwrap()], BROKEN).ok();
     assert!(sandbox.read("known.yaml").contains("probe-port"));
 }
 

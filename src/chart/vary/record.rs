@@ -303,24 +303,25 @@ impl<'s, 'p> Record<'s, 'p> {
         set
     }
 
-    pub fn into_found(mut self) -> Vec<Found> {
+    pub fn found(&self) -> Vec<Found> {
         let mut by_set: BTreeMap<(usize, Set), Found> = BTreeMap::new();
-        for (fault, sighting) in std::mem::take(&mut self.sightings) {
-            if !self.counts(&sighting) {
-                continue;
-            }
+        for (fault, sighting) in self.sightings.iter().filter(|(_, sighting)| self.counts(sighting)) {
             let needed = self.members(&sighting.set);
             let ports = needed.iter().filter(|variation| variation.family == Family::Port);
             let found = Found {
                 release: self.release(&sighting.set),
-                rendered: sighting.rendered,
+                rendered: sighting.rendered.clone(),
                 faults: BTreeSet::new(),
                 labels: needed.iter().flat_map(|variation| variation.labels()).collect(),
                 flags: needed.iter().flat_map(|variation| variation.flags()).collect(),
                 made_up: ports.map(|variation| variation.value().to_string()).collect(),
-                crash: sighting.crash,
+                crash: sighting.crash.clone(),
             };
-            by_set.entry((sighting.set.len(), sighting.set)).or_insert(found).faults.insert(fault);
+            by_set
+                .entry((sighting.set.len(), sighting.set.clone()))
+                .or_insert(found)
+                .faults
+                .insert(fault.clone());
         }
         by_set.into_values().collect()
     }

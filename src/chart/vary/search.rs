@@ -66,7 +66,7 @@ pub fn search(
         search.attempts(|variation| !variation.family.is_passive() && variation.is_of_subchart),
         ALL,
     );
-    Searched { gaps: search.gaps(), found: search.record.into_found() }
+    Searched { gaps: search.gaps(), found: search.record.found() }
 }
 
 impl<'s> Search<'s, '_> {
