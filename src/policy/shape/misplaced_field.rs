@@ -355,7 +355,7 @@ fn stray(finding: Finding, at: Field<'_>, key: &str) -> Finding {
         let risk = "another kind has it, but a newer Kubernetes may have it here too";
         return finding.based_on(Strength::Likeness).proposing(change.offer(risk));
     }
-    finding.help("remove it, as the API server drops or rejects it, unless your Kubernetes is newer than kubemend's schemas")
+    finding.help("move or remove it, as the API server drops or rejects it here, unless your Kubernetes is newer than kubemend's schemas")
 }
 
 fn has_field_at(kind: Schema<'_>, pointer: &str) -> bool {
