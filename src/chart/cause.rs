@@ -34,10 +34,8 @@ pub fn find(
 ) -> Option<Vec<String>> {
     let values = release.values_over(values::none());
     let mut given = Vec::new();
-    for (key, value) in values::nodes(&values) {
-        if !value.is_object() && values::get(defaults, &key) != value {
-            add_scalars(&key, key.clone(), value, &mut given);
-        }
+    for (key, value) in values::overrides(&values, defaults) {
+        add_scalars(&key, key.clone(), value, &mut given);
     }
     let mut ranked =
         Vec::from_iter(given.iter().filter_map(|given| Some((rank(given, outcome, verdict)?, given))));
@@ -97,10 +95,8 @@ fn rank(given: &Given<'_>, outcome: &Outcome<'_>, verdict: &Verdict<'_>) -> Opti
 }
 
 fn holds(outcome: &Outcome<'_>, place: &Place, value: &Value) -> bool {
-    let Some(there) = outcome.render_of(place.object).value(place.object).pointer(&place.pointer) else {
-        return false;
-    };
-    values::scalars(&there.to_json()).into_iter().any(|scalar| scalar == value || is_same_text(scalar, value))
+    let Some(there) = outcome.value_at(place) else { return false };
+    values::scalars(&there).into_iter().any(|scalar| scalar == value || is_same_text(scalar, value))
 }
 
 fn is_same_text(one: &Value, other: &Value) -> bool {

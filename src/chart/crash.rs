@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::finding::Severity;
 use crate::renderers::values::Key;
+use crate::system::program::Refusal;
 
 const MOST_CAUSE_BYTES: usize = 200;
 
@@ -42,6 +43,11 @@ pub enum Kind {
 }
 
 impl Crash {
+    /// `None` too where Helm could not be run.
+    pub fn behind(error: &anyhow::Error) -> Option<Self> {
+        Self::of(&error.downcast_ref::<Refusal>()?.message)
+    }
+
     /// `None` for `fail`, `required` and a schema, by which a chart refuses values on purpose.
     pub fn of(message: &str) -> Option<Self> {
         if message.contains("execution error at") {

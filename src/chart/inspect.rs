@@ -179,11 +179,9 @@ impl<'p> Inspector<'_, 'p> {
         let defaults = self.chart.defaults();
         let given = Release { settings: Vec::new(), ..release.clone() }.values_over(values::none());
         let mut texts = Vec::new();
-        for (key, value) in values::nodes(&given) {
-            if !value.is_object() && values::get(&defaults, &key) != value {
-                let scalars = values::scalars(value).into_iter().filter(|scalar| !scalar.is_boolean());
-                texts.extend(scalars.filter_map(manifests::scalar_text));
-            }
+        for (_, value) in values::overrides(&given, &defaults) {
+            let scalars = values::scalars(value).into_iter().filter(|scalar| !scalar.is_boolean());
+            texts.extend(scalars.filter_map(manifests::scalar_text));
         }
         texts
     }

@@ -17,7 +17,6 @@ use crate::renderers::helm::Release;
 use crate::renderers::manifests::{self, Sourced};
 use crate::renderers::settings::Setting;
 use crate::report::audit::{Origin, Part, Trace};
-use crate::system::program::Refusal;
 
 /// Makes the findings about one chart.
 pub struct Remarks<'r, 'p> {
@@ -37,7 +36,7 @@ fn subject(kind: &str, name: &str, source: Option<&str>, key: &str, content: Val
 impl<'p> Remarks<'_, 'p> {
     /// For a chart that does not render with the user's own values.
     pub fn of_failure(&self, cause: &anyhow::Error) -> Option<Part<'p>> {
-        let crash = Crash::of(&cause.downcast_ref::<Refusal>()?.message)?;
+        let crash = Crash::behind(cause)?;
         self.of_crash(&crash, Origin { needs_varying: true, ..self.origin.clone() })
     }
 

@@ -1,10 +1,12 @@
 //! What a run has found and done.
 
+use serde_json::Value;
+
 use super::coverage::Coverage;
 use super::gate::Repair;
 use super::verdict::{Fate, Verdict};
 use crate::facts::Context;
-use crate::kube::{Edit, ObjectId, PREVIOUS, Render};
+use crate::kube::{Edit, ObjectId, PREVIOUS, Place, Render};
 
 pub struct Outcome<'p> {
     pub original: Render,
@@ -25,6 +27,10 @@ impl Outcome<'_> {
             _ if object < self.original.object_count() => &self.original,
             _ => &self.mended,
         }
+    }
+
+    pub fn value_at(&self, place: &Place) -> Option<Value> {
+        Some(self.render_of(place.object).value(place.object).pointer(&place.pointer)?.to_json())
     }
 
     pub fn left(&self) -> impl Iterator<Item = &Verdict<'_>> {

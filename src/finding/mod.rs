@@ -99,6 +99,11 @@ impl Finding {
         self
     }
 
+    /// Those of its evidence, and then its own.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        self.evidence.iter().map(|evidence| &evidence.place).chain([&self.place])
+    }
+
     pub fn based_on(self, strength: Strength) -> Self {
         Self { basis: Some(strength), ..self }
     }

@@ -81,6 +81,13 @@ pub fn line_in(file: &Path, object: Option<usize>, path: &[String]) -> Option<us
     Some(line)
 }
 
+/// The scalars and lists among `given` that differ from the defaults.
+pub fn overrides<'v>(given: &'v Value, defaults: &Value) -> Vec<(Key, &'v Value)> {
+    let mut overrides = nodes(given);
+    overrides.retain(|(key, value)| !value.is_object() && get(defaults, key) != *value);
+    overrides
+}
+
 /// Every value that maps lead to, with its key. `--set` would replace a list whole, so none is entered.
 pub fn nodes(values: &Value) -> Vec<(Key, &Value)> {
     let mut found = Vec::new();

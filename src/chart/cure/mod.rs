@@ -87,10 +87,7 @@ impl CureSearch<'_, '_> {
         if !left.contains(&fault) && left.is_subset(self.faults) && !self.strands_a_reference(after) {
             return Effect::Cures;
         }
-        let finding = &verdict.finding;
-        for object in
-            finding.evidence.iter().map(|evidence| evidence.place.object).chain([finding.place.object])
-        {
+        for object in verdict.finding.places().map(|place| place.object) {
             if after.original.values().all(|now| now != self.outcome.render_of(object).value(object)) {
                 return Effect::Helps;
             }

@@ -87,9 +87,7 @@ impl Suspect<'_> {
                 is_blank(value) || value.as_object().is_some_and(|map| map.values().any(is_blank))
             }
             "conflicting-field" | "pod-start" => {
-                let finding = &self.verdict.finding;
-                let mut places =
-                    finding.evidence.iter().map(|evidence| &evidence.place).chain([&finding.place]);
+                let mut places = self.verdict.finding.places();
                 let is_conflict = self.policy() == "conflicting-field";
                 places.any(|place| self.is_passed_on(place) || is_conflict && self.holds_our_port(place))
             }
@@ -99,7 +97,7 @@ impl Suspect<'_> {
 
     /// Whether a varied value stands there under its own name.
     fn is_passed_on(&self, place: &Place) -> bool {
-        let Some(value) = self.value_at(place) else { return false };
+        let Some(value) = self.outcome.value_at(place) else { return false };
         let name = steps(&place.pointer).last().map(String::from);
         self.varied
             .iter()
@@ -107,12 +105,8 @@ impl Suspect<'_> {
     }
 
     fn holds_our_port(&self, place: &Place) -> bool {
-        let Some(value) = self.value_at(place) else { return false };
+        let Some(value) = self.outcome.value_at(place) else { return false };
         self.varied.iter().any(|variation| variation.family == Family::Port && *variation.value() == value)
-    }
-
-    fn value_at(&self, place: &Place) -> Option<Value> {
-        Some(self.outcome.render_of(place.object).value(place.object).pointer(&place.pointer)?.to_json())
     }
 
     fn is_about_our_value(&self) -> bool {

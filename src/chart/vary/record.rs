@@ -18,7 +18,6 @@ use crate::finding::Severity;
 use crate::kube::Depth;
 use crate::policy::TEMPLATE_ERROR;
 use crate::renderers::helm::Release;
-use crate::system::program::Refusal;
 
 /// Fixed, so that the number of cores changes no result.
 pub const AT_ONCE: usize = 16;
@@ -132,10 +131,7 @@ impl<'s, 'p> Record<'s, 'p> {
     fn judge(&mut self, set: &Set, release: &Release, rendered: Result<Vec<u8>>) -> Trial {
         let bytes = match rendered {
             Ok(bytes) => bytes,
-            Err(error) => {
-                let crash = error.downcast_ref::<Refusal>().and_then(|refusal| Crash::of(&refusal.message));
-                return self.note_crash(set, crash);
-            }
+            Err(error) => return self.note_crash(set, Crash::behind(&error)),
         };
         let Ok(outcome) =
             self.trials.check(release, bytes.clone(), Depth::Needed(&self.trials.plan.whole_kinds))

@@ -108,12 +108,7 @@ impl<'s> Search<'s, '_> {
     fn try_switches_with_other_families(&mut self) {
         let mut largest: Vec<&Set> = self.record.accepted().collect();
         largest.sort_by_key(|set| Reverse(set.len()));
-        let only = |family: Family| -> Set {
-            let mut places: Set = largest.iter().copied().flatten().copied().collect();
-            places.retain(|place| self.variations[*place].family == family);
-            places
-        };
-        let (ports, names) = (only(Family::Port), only(Family::Name));
+        let (ports, names) = (self.accepted_of(Family::Port), self.accepted_of(Family::Name));
         let mut sets = Vec::new();
         for switches in largest
             .iter()
@@ -124,6 +119,12 @@ impl<'s> Search<'s, '_> {
         }
         self.record.run(sets, AFTER_SAMPLES);
         self.record.shrink();
+    }
+
+    fn accepted_of(&self, family: Family) -> Set {
+        let mut places: Set = self.record.accepted().flatten().copied().collect();
+        places.retain(|place| self.variations[*place].family == family);
+        places
     }
 
     /// Parted where the keys have least in common, as siblings often need each other.

@@ -22,7 +22,7 @@ pub struct Voice<'o> {
 impl<'o> Voice<'o> {
     pub fn of(finding: &Finding, edits: &[Edit], outcome: &'o Outcome<'o>, redaction: &'o Redaction) -> Self {
         let mut voice = Self { redaction, outcome, values: Vec::new() };
-        for place in finding.evidence.iter().map(|evidence| &evidence.place).chain([&finding.place]) {
+        for place in finding.places() {
             voice.note(place.object, &place.pointer, None);
             voice.note(place.object, "/metadata/name", None);
         }
