@@ -74,10 +74,14 @@ impl<'p> Inspector<'_, 'p> {
                 None if is_search => Scope::All,
                 None => Scope::Given,
             };
-            for unused in unused::find(self.trials, self.chart, &reading, &release, scope) {
-                if !values::has(self.old_values, &unused.key) {
-                    inspected.remarks.extend(remarks.of_unused(&unused, self.where_set(&unused, &release)));
-                }
+            let proofs = unused::find(self.trials, self.chart, &reading, &release, scope);
+            for unused in proofs.proved.iter().filter(|unused| self.is_new(unused)) {
+                inspected.remarks.extend(remarks.of_unused(unused, self.where_set(unused, &release)));
+            }
+            for unused in proofs.untried.iter().filter(|unused| self.is_new(unused)) {
+                let reason =
+                    "it may have no effect, but the limit on renders was reached before that was proved";
+                inspected.gaps.push(Gap::new("doubtful value", unused.key.join("."), reason));
             }
         }
         let faults = Fault::all(&part.outcome);
@@ -91,7 +95,7 @@ impl<'p> Inspector<'_, 'p> {
             ));
             let searched =
                 vary::search(self.trials, self.chart, &reading, &base.release, base.faults.clone());
-            inspected.gaps = searched.gaps;
+            inspected.gaps.extend(searched.gaps);
             for found in searched.found {
                 let (command, shown_by) = ((self.command)(&found.flags), Some(found.labels.clone()));
                 let origin = Origin { command, shown_by, ..remarks.origin.clone() };
@@ -159,6 +163,10 @@ impl<'p> Inspector<'_, 'p> {
                 trace.fixed_by = cures.cure(verdict);
             }
         }
+    }
+
+    fn is_new(&self, unused: &Unused) -> bool {
+        !values::has(self.old_values, &unused.key)
     }
 
     /// The file and line of a value, if the user has it on disk.

@@ -17,6 +17,7 @@ use crate::renderers::helm::Release;
 use crate::renderers::manifests::{self, Sourced};
 use crate::renderers::settings::Setting;
 use crate::report::audit::{Origin, Part, Trace};
+use crate::report::redact::may_be_credential;
 
 /// Makes the findings about one chart.
 pub struct Remarks<'r, 'p> {
@@ -41,11 +42,9 @@ impl<'p> Remarks<'_, 'p> {
     }
 
     pub fn of_crash(&self, crash: &Crash, origin: Origin) -> Option<Part<'p>> {
-        let mut trace = self
-            .chart
-            .template(&crash.template)
-            .map(|template| template.trace(crash.line))
-            .unwrap_or_default();
+        let template = self.chart.template(&crash.template);
+        let mut trace =
+            template.map(|template| trace_without_a_render(&template, crash.line)).unwrap_or_default();
         trace.line = crash.line;
         // The key keeps two crashes of one template apart, wherever their lines move.
         let key = crash.expression.as_deref().unwrap_or("output");
@@ -72,7 +71,10 @@ impl<'p> Remarks<'_, 'p> {
         let trace = match unused.why.spot() {
             Some(spot) => {
                 let template = self.chart.template(&spot.template)?;
-                Trace { template: Some(spot.template.clone()), ..template.trace(Some(spot.line)) }
+                Trace {
+                    template: Some(spot.template.clone()),
+                    ..trace_without_a_render(&template, Some(spot.line))
+                }
             }
             None => {
                 let (file, line) = written.unzip();
@@ -101,6 +103,29 @@ impl<'p> Remarks<'_, 'p> {
         outcome.verdicts.retain(|verdict| verdict.policy.id() == REGENERATED_SECRET);
         Some(Part { origin: Origin { needs_varying: true, ..self.origin.clone() }, ..Part::of(outcome) })
     }
+}
+
+/// No render shows what the line writes, so it is only cited where that may be a credential.
+fn trace_without_a_render(template: &Template, line: Option<usize>) -> Trace {
+    let mut trace = template.trace(line);
+    if line.is_some_and(|line| may_write_a_credential(&template.text(), line)) {
+        trace.written = None;
+    }
+    trace
+}
+
+fn may_write_a_credential(template: &str, line: usize) -> bool {
+    let lines: Vec<&str> = template.lines().collect();
+    // A variable has its name on the line above its value.
+    let near = lines.get(line.saturating_sub(2)..line).unwrap_or_default().join(" ");
+    let makes_a_secret = lines.iter().any(|line| line.contains("kind:") && line.contains("Secret"));
+    // A Secret may be among the callers of a helper.
+    let is_a_helpers_fallback = template.contains("define") && near.contains("default");
+    makes_a_secret || is_a_helpers_fallback || near.split(is_between_names).any(may_be_credential)
+}
+
+fn is_between_names(character: char) -> bool {
+    !character.is_alphanumeric() && !"_-".contains(character)
 }
 
 /// The message, and what to do.

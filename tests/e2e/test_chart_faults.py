@@ -181,6 +181,29 @@ def test_a_template_that_does_not_honour_a_value_gets_its_line(check, shop, valu
     assert found[0]["path"] == f"/values/{path}" and advice in found[0]["help"]
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: extra}\nstringData:\n  a: CRASH\n",
+        CONFIG_MAP + "env:\n  - name: DB_PASSWORD\n    value: CRASH\n",
+        '{{ define "login" }}\n\nCRASH{{ end }}\n' + CONFIG_MAP + 'data: {a: {{ include "login" . }}}\n',
+    ],
+    ids=["a Secret", "a variable", "a helper"],
+)
+def test_a_crashing_line_that_may_hold_a_credential_is_only_cited(check, shop, template):
+    extend(shop, "", template.replace("CRASH", '{{ .Values.a.b | default "correct-horse" }}'))
+    done = check("--vary", "shop")
+    assert "--> shop/templates/extra.yaml:" in done.stdout and "correct-horse" not in done.stdout + done.stderr
+
+
+def test_a_value_that_no_render_was_left_to_prove_is_named(check, shop):
+    assert "1 doubtful value (moto)" in check("--vary", "--max-renders=1", "shop", "--set=moto=a").stdout
+    names = [f"size{index:02}" for index in range(13)]
+    lines = "".join(f'  {name}: {{{{ default .Values.{name} "small" }}}}\n' for name in names)
+    extend(shop, "".join(f"{name}: large\n" for name in names), CONFIG_MAP + "data:\n" + lines)
+    assert "1 doubtful value (size12)" in check("--vary", "shop").stdout
+
+
 def test_a_value_behind_a_switch_names_the_switch(check, shop, tmp_path):
     extend(shop, "mail: {enabled: false, host: a}", under(".Values.mail.enabled", "data: {a: {{ .Values.mail.host }}}"))
     write(tmp_path / "mine.yaml", "mail:\n  host: b\n")

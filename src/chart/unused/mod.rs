@@ -6,6 +6,7 @@ mod keys;
 mod proof;
 mod suspect;
 
+use proof::Proofs;
 use suspect::Inspection;
 pub use suspect::{Scope, Unused, Why};
 
@@ -21,9 +22,9 @@ pub fn find(
     reading: &Reading,
     release: &Release,
     scope: Scope,
-) -> Vec<Unused> {
+) -> Proofs {
     if chart.templates().is_empty() {
-        return Vec::new();
+        return Proofs::default();
     }
     let defaults = chart.defaults();
     let (given, current) = (release.values_over(values::none()), release.values_over(defaults.clone()));
@@ -32,5 +33,5 @@ pub fn find(
     if scope == Scope::All {
         suspects.extend(declared::suspects(&inspection));
     }
-    proof::keep_proved(trials, release, &inspection, suspects)
+    proof::prove(trials, release, &inspection, suspects)
 }

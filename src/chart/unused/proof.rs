@@ -12,20 +12,34 @@ use crate::renderers::values;
 /// Each costs renders of its own.
 const MOST_TRIED_ALONE: usize = 12;
 
-pub fn keep_proved(
+#[derive(Default)]
+pub struct Proofs {
+    pub proved: Vec<Unused>,
+    /// The suspects for which no renders were left.
+    pub untried: Vec<Unused>,
+}
+
+pub fn prove(
     trials: &Trials<'_>,
     release: &Release,
     inspection: &Inspection<'_>,
     suspects: Vec<Unused>,
-) -> Vec<Unused> {
+) -> Proofs {
     let prover = Prover { trials, release, inspection };
     let (mut proved, mut alone): (Vec<Unused>, Vec<Unused>) =
         suspects.into_iter().partition(|suspect| matches!(suspect.why, Why::Unknown(_) | Why::Unread(_)));
     if !proved.is_empty() && !prover.are_idle(&proved) {
         alone.append(&mut proved);
     }
-    proved.extend(alone.into_iter().take(MOST_TRIED_ALONE).filter(|suspect| prover.proves(suspect)));
-    proved
+    let mut untried = Vec::new();
+    for (tried, suspect) in alone.into_iter().enumerate() {
+        if tried < MOST_TRIED_ALONE && prover.proves(&suspect) {
+            proved.push(suspect);
+        } else if tried >= MOST_TRIED_ALONE || trials.left() == 0 {
+            untried.push(suspect);
+        }
+    }
+    Proofs { proved, untried }
 }
 
 struct Prover<'r, 'p> {

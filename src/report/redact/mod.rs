@@ -12,6 +12,7 @@ mod redaction;
 mod voice;
 
 pub use excerpt::{masked, shown};
+pub use names::may_be_credential;
 pub use patterns::{HIDDEN, credentials_in};
 pub use places::credentials_among;
 pub use redaction::{Private, Reader, Redaction};

@@ -1,13 +1,15 @@
 //! The examples that a chart's values.yaml gives in its comments.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::shape::is_empty;
+use crate::renderers::manifests::scalar_text;
 use crate::renderers::values::{self, Key};
+use crate::report::redact::credentials_among;
 
 const MOST_LINES: usize = 40;
 /// Prose that looks like a key.
@@ -70,7 +72,21 @@ pub fn in_comments(values_yaml: &str) -> BTreeMap<Key, Value> {
             examples.entry(key).or_insert(example);
         }
     }
+    drop_those_with_a_credential(&mut examples);
     examples
+}
+
+/// A report shows the values that were tried, and a comment may hold a real password.
+fn drop_those_with_a_credential(examples: &mut BTreeMap<Key, Value>) {
+    // A line within one example is an example too, and there it has lost the name that marks it.
+    let mut credentials = BTreeSet::new();
+    for (key, example) in examples.iter() {
+        credentials.extend(credentials_among(&json!({&key[key.len() - 1]: example})));
+    }
+    examples.retain(|_, example| {
+        let mut texts = values::scalars(example).into_iter().filter_map(scalar_text);
+        !texts.any(|text| credentials.contains(&text))
+    });
 }
 
 fn parse(line: &Line<'_>, head: &str, following: &[Line<'_>]) -> Option<Value> {
@@ -97,6 +113,12 @@ fn parse(line: &Line<'_>, head: &str, following: &[Line<'_>]) -> Option<Value> {
 #[cfg(test)]
 mod tests {
     use serde_json::json;
+
+    #[test]
+    fn an_example_with_a_credential_is_not_taken() {
+        let text = "env: []\n# - name: DB_PASSWORD\n#   value: s3cr3t\nauth: {}\n  # token: s3cr3t\n# apiKey: s3cr3t\n";
+        assert_eq!(super::in_comments(text), Default::default());
+    }
 
     #[test]
     fn examples_are_found_below_and_above_their_keys() {
